@@ -1,0 +1,34 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { checkBudgets } from './budgets.js';
+import { bundleForBrowser, bundleForNode, evaluate, root } from './bundle.js';
+
+rmSync(join(root, 'dist'), { recursive: true, force: true });
+
+const { catalog } = await evaluate('src/hub/operations/catalog.ts');
+const toolsModule = {
+  name: 'tools',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^deixis:tools$/ }, ({ path }) => ({ path, namespace: 'tools' }));
+    bundler.onLoad({ filter: /./, namespace: 'tools' }, () => ({
+      contents: JSON.stringify({ tools: catalog().filter(({ tool }) => tool) }),
+      loader: 'json',
+    }));
+  },
+};
+
+// Each program is bundled apart, so that none loads what only another needs.
+const node = { outdir: 'dist/node', splitting: true };
+const [page] = await Promise.all([
+  bundleForBrowser({ entryPoints: { main: 'src/overlay/main.ts' }, outdir: 'dist/page', splitting: true }),
+  bundleForBrowser({ entryPoints: { loader: 'src/page/loader.ts' }, outdir: 'dist/page', format: 'iife' }),
+  bundleForNode({ ...node, entryPoints: { hub: 'src/hub/main.ts' }, chunkNames: 'hub-[name]-[hash]' }),
+  bundleForNode({
+    ...node,
+    entryPoints: { cli: 'src/cli/main.ts' },
+    chunkNames: 'cli-[name]-[hash]',
+    plugins: [toolsModule],
+  }),
+]);
+
+checkBudgets(page.metafile.outputs);

@@ -1,0 +1,47 @@
+// The esbuild settings that every bundle shares.
+import { readFile, rm } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { build, transform } from 'esbuild';
+
+export const root = resolve(import.meta.dirname, '..');
+
+const common = { absWorkingDir: root, bundle: true, minify: true, metafile: true, logLevel: 'warning', format: 'esm' };
+
+/** A style sheet is imported as minified text, to be adopted by a shadow root: no CSP applies to that. */
+const cssAsText = {
+  name: 'css-as-text',
+  setup(bundler) {
+    bundler.onLoad({ filter: /\.css$/ }, async ({ path }) => {
+      const { code } = await transform(await readFile(path, 'utf8'), { loader: 'css', minify: true });
+      return { contents: code.trim(), loader: 'text' };
+    });
+  },
+};
+
+export function bundleForBrowser(options) {
+  return build({ ...common, target: 'es2022', tsconfig: 'tsconfig.browser.json', plugins: [cssAsText], ...options });
+}
+
+export function bundleForNode(options) {
+  return build({
+    ...common,
+    platform: 'node',
+    target: 'node20.19',
+    tsconfig: 'tsconfig.node.json',
+    mainFields: ['module', 'main'],
+    external: ['bufferutil', 'utf-8-validate'],
+    // Bundled CommonJS libraries expect these two.
+    banner: {
+      js: "import{createRequire as $createRequire}from'node:module';const require=$createRequire(import.meta.url),__filename=import.meta.filename;",
+    },
+    ...options,
+  });
+}
+
+/** Runs a module of src at build time, and gives its exports. */
+export async function evaluate(entry, options) {
+  const outfile = resolve(root, 'dist/node/evaluated.tmp.js');
+  await bundleForNode({ entryPoints: [entry], outfile, ...options });
+  return import(`${pathToFileURL(outfile)}?${entry}`).finally(() => rm(outfile));
+}

@@ -1,0 +1,118 @@
+import type { NoteRecord, ThreadEntry } from '../protocol/note.ts';
+import type { Place, Position, Rule, Snapshot, Target } from '../protocol/target.ts';
+import { oneLine, plural, printable, quote } from './text.ts';
+
+const MAX_RULES = 4;
+const MAX_USE_SITES = 3;
+const DETAILED_TARGETS = 5;
+const RECENT_MESSAGES = 6;
+
+/** A target with the line of source that best shows it. */
+export interface Cited {
+  target: Target;
+  excerpt?: Place & { text: string };
+}
+
+/** `button "Save"`: how a person would name the target. */
+export function subject(target: Pick<Snapshot, 'kind' | 'tag' | 'name' | 'text' | 'selectedText'>): string {
+  if (target.kind === 'page') return 'the whole page';
+  const tag = oneLine(target.tag, 40);
+  if (target.kind === 'area') return `an area of ${tag}`;
+  if (target.kind === 'text') return `text ${quote(target.selectedText ?? '', 200)} in ${tag}`;
+  const words = target.name || target.text;
+  return words ? `${tag} ${quote(words, 60)}` : tag;
+}
+
+export function formatPlace(place: Place | Position): string {
+  return `${place.file}:${place.line}${'column' in place ? `:${place.column}` : ''}`;
+}
+
+export function pathOf(url: string): string {
+  return oneLine(url.replace(/^\w+:\/\/[^/]*/, ''), 200).replaceAll(' ', '%20');
+}
+
+/** A person's or an agent's own words. Further lines are marked, so that they cannot pass for another field. */
+export function said(label: string, words: string): string {
+  return `${label}: ${printable(words).trim().replaceAll('\n', '\n  > ')}`;
+}
+
+function headline(target: Target): string {
+  const { twins } = target;
+  const { x, y, width, height } = target.boundingRect;
+  const kind = `${oneLine(target.role || target.tag, 40)}s`;
+  return [
+    subject(target) + (target.landmark ? ` in ${oneLine(target.landmark, 160)}` : ''),
+    target.kind === 'area' && `${width}×${height} at ${x},${y}`,
+    target.kind !== 'page' && oneLine(target.selector, 400),
+    twins && `(${twins.index} of ${twins.count} ${quote(target.name || target.text, 30)} ${kind})`,
+  ]
+    .filter(Boolean)
+    .join('   ');
+}
+
+function whereWritten({ source, usedAt, candidates, item }: Target): string {
+  const uses = usedAt.slice(0, MAX_USE_SITES).map(formatPlace).join(' ‹ ');
+  const parts = [uses && `used at ${uses}`];
+  if (item)
+    parts.push(`item ${item.index} of ${item.count}${item.key === null ? '' : ` (key ${quote(item.key, 40)})`}`);
+  if (candidates?.length) parts.push(`candidates: ${candidates.map(formatPlace).join(', ')}`);
+  let written = 'source unknown';
+  if (source?.via === 'ancestor') written = `not written in markup; inside the element at ${formatPlace(source)}`;
+  else if (source) written = formatPlace(source) + (source.via === 'search' ? ' (found by search)' : '');
+  return [written, ...parts].filter(Boolean).join(', ');
+}
+
+export function formatRule({ selector, file, line, declarations }: Rule): string {
+  const body = Object.entries(declarations).map(([property, value]) => `${property}: ${value}`);
+  const place = file ? ` ${file}${line ? `:${line}` : ''}` : '';
+  return `${oneLine(selector, 80)}${place} { ${oneLine(body.join('; '), 160)} }`;
+}
+
+function details({ target, excerpt }: Cited): string[] {
+  const lines: string[] = [];
+  if (excerpt) lines.push(`${excerpt.line} | ${oneLine(excerpt.text, 200)}`);
+  if (target.textSource) lines.push(`text from ${formatPlace(target.textSource)}`);
+  lines.push(...target.rules.slice(0, MAX_RULES).map(formatRule));
+  const children = (target.outline ?? []).slice(0, 5).map(({ tag, name, source }) => {
+    const place = source && (source.file === target.source?.file ? `line ${source.line}` : formatPlace(source));
+    return [oneLine(tag, 40), name && quote(name, 24), place].filter(Boolean).join(' ');
+  });
+  const more = target.childrenCount - children.length;
+  if (children.length > 0) lines.push(`contains: ${children.join(', ')}${more > 0 ? `, and ${more} more` : ''}`);
+  return lines;
+}
+
+export function describeTarget(cited: Cited, detailed = true): string {
+  const { target } = cited;
+  const edits = (target.edits ?? []).map(
+    ({ property, before, after }) =>
+      `set ${oneLine(property, 40)}: ${quote(before, 200)} → ${JSON.stringify(printable(after))}`,
+  );
+  return [headline(target), whereWritten(target), ...(detailed ? details(cited) : []), ...edits].join('\n  ');
+}
+
+/** The first few in detail; the rest by name and place, which keeps a large selection readable. */
+export function describeTargets(targets: Cited[]): string {
+  return targets.map((cited, index) => describeTarget(cited, index < DETAILED_TARGETS)).join('\n');
+}
+
+function formatEntry({ from, agent, status, message }: ThreadEntry): string {
+  return said(from === 'person' ? 'Person replies' : `${agent} (${status})`, message);
+}
+
+/** The text that an agent reads for a note. A draft has no id yet. */
+export function brief(
+  note: Pick<NoteRecord, 'comment' | 'page' | 'thread'> & { id?: number },
+  targets: Cited[],
+): string {
+  const { url, viewport } = note.page;
+  const talk = note.thread.filter((entry) => entry.status !== 'progress');
+  const earlier = talk.length - RECENT_MESSAGES;
+  return [
+    `Note${note.id ? ` ${note.id}` : ''} on ${pathOf(url)} (${viewport.width}×${viewport.height})`,
+    said('Asks', note.comment || 'make the changes set below'),
+    describeTargets(targets),
+    ...(earlier > 0 ? [`(${plural(earlier, 'earlier message')} left out)`] : []),
+    ...talk.slice(-RECENT_MESSAGES).map(formatEntry),
+  ].join('\n');
+}

@@ -1,0 +1,53 @@
+import { EventEmitter } from 'node:events';
+import { Sites } from '../sites/sites.ts';
+import { Resolver } from '../source/resolver.ts';
+import type { Address } from '../store/address.ts';
+import { NoteStore } from '../store/note-store.ts';
+import type { Project } from '../store/project.ts';
+import { VersionStore } from '../store/version-store.ts';
+import type { Link } from './agent-link.ts';
+import { noteCard } from './note-views.ts';
+import { Notes } from './notes.ts';
+import { connectPage } from './page-socket.ts';
+import { Queue } from './queue.ts';
+import { Selections } from './selections.ts';
+import { Tabs } from './tabs.ts';
+
+/** The one owner of a project's state. It only puts the parts together; each has its own file. */
+export class Hub extends EventEmitter<{ stop: [] }> {
+  readonly project: Project;
+  readonly address: Address;
+  readonly startedAt = Date.now();
+  readonly tabs = new Tabs();
+  readonly links = new Set<Link>();
+  readonly notes: Notes;
+  readonly queue: Queue;
+  readonly sites: Sites;
+  readonly resolver: Resolver;
+  readonly selections: Selections;
+  lastCallAt = Date.now();
+
+  constructor(project: Project, address: Address) {
+    super();
+    this.project = project;
+    this.address = address;
+    this.notes = new Notes(new NoteStore(project.stateDir));
+    this.queue = new Queue(this.notes);
+    this.sites = new Sites({ project, connect: (site, socket) => connectPage(this, site, socket) });
+    this.resolver = new Resolver(project.root, () => this.sites.roots(), new VersionStore(project.stateDir));
+    this.selections = new Selections(this.resolver);
+
+    // Pages hear after the current turn, so that a waiting agent's answer leaves first.
+    this.notes.on('changed', ({ id, site }) => {
+      setImmediate(() => {
+        const card = noteCard(this.notes.get(id));
+        for (const tab of this.tabs.list()) if (tab.site.id === site) tab.tell('note', card);
+      });
+    });
+    this.queue.on('listeners', () => {
+      setImmediate(() => {
+        for (const tab of this.tabs.list()) tab.tell('presence', { listeners: this.queue.listening() });
+      });
+    });
+  }
+}

@@ -1,0 +1,138 @@
+import { EventEmitter } from 'node:events';
+import { isSettled, LEASE_MS, release } from '../core/lifecycle.ts';
+import { DeixisError } from '../protocol/errors.ts';
+import type { NoteRecord } from '../protocol/note.ts';
+import type { NoteStore } from '../store/note-store.ts';
+
+/** After a restart, how long an MCP server or runner has to come back for the notes that it held. */
+const RECONNECT_GRACE_MS = 15_000;
+
+export type NewNote = Pick<NoteRecord, 'key' | 'comment' | 'site' | 'tab' | 'page' | 'targets'>;
+
+/** The project's notes. A change is on disk before anyone hears of it; only claims are made in memory first. */
+export class Notes extends EventEmitter<{ changed: [note: NoteRecord, before: NoteRecord | undefined] }> {
+  readonly #store: NoteStore;
+  readonly #byId = new Map<number, NoteRecord>();
+  readonly #idByKey = new Map<string, number>();
+  /** Indexes, so that sending and watching cost the same however many notes there are. */
+  readonly #open = new Map<number, NoteRecord>();
+  readonly #held = new Map<number, NoteRecord>();
+  #lastId: number;
+
+  constructor(store: NoteStore) {
+    super();
+    this.setMaxListeners(0);
+    this.#store = store;
+    const { notes, lastId } = store.load();
+    this.#lastId = lastId;
+    for (const note of notes) {
+      // Renewals are not written down, so a stored claim starts afresh.
+      if (note.claim) note.claim.expiresAt = Date.now() + (note.claim.bound ? RECONNECT_GRACE_MS : LEASE_MS);
+      this.#index(note);
+    }
+  }
+
+  get(id: number): NoteRecord {
+    const note = this.#byId.get(id);
+    if (!note) throw new DeixisError('not_found', `There is no note ${id}.`, 'List them with `notes`.');
+    return note;
+  }
+
+  all(): NoteRecord[] {
+    return [...this.#byId.values()];
+  }
+
+  /** In the order in which they opened. */
+  open(): ReadonlyMap<number, NoteRecord> {
+    return this.#open;
+  }
+
+  held(agent?: string): NoteRecord[] {
+    return [...this.#held.values()].filter((note) => agent === undefined || note.claim?.agent === agent);
+  }
+
+  /** Several are one batch. One whose key is known is returned as it is. */
+  add(fresh: NewNote[]): NoteRecord[] {
+    const now = Date.now();
+    const firstId = this.#idByKey.get(fresh[0]?.key ?? '') ?? this.#lastId + 1;
+    const added: NoteRecord[] = [];
+    try {
+      return fresh.map((fields) => {
+        const known = this.#idByKey.get(fields.key);
+        if (known) return this.get(known);
+        const batch = fresh.length > 1 ? firstId : undefined;
+        const note: NoteRecord = {
+          ...fields,
+          id: this.#lastId + 1,
+          batch,
+          status: 'open',
+          claim: null,
+          thread: [],
+          createdAt: now,
+          updatedAt: now,
+        };
+        this.#store.save(note);
+        this.#lastId = note.id;
+        this.#index(note);
+        added.push(note);
+        return note;
+      });
+    } finally {
+      // Only now, so that a waiting agent gets the batch whole.
+      for (const note of added) this.emit('changed', note, undefined);
+    }
+  }
+
+  commit(note: NoteRecord): NoteRecord {
+    if (note !== this.#byId.get(note.id)) this.#store.save(note);
+    return this.#publish(note);
+  }
+
+  /**
+   * For claims and their ends. They are written once the answer has left: a hub that dies in between then offers the
+   * note again, where the other order would leave it held by an agent that never saw it.
+   */
+  commitSoon(note: NoteRecord): NoteRecord {
+    setImmediate(() => {
+      try {
+        this.#store.save(this.get(note.id));
+      } catch (thrown) {
+        console.error(thrown);
+      }
+    });
+    return this.#publish(note);
+  }
+
+  renew(agent: string): void {
+    for (const { claim } of this.held(agent)) if (claim) claim.expiresAt = Date.now() + LEASE_MS;
+  }
+
+  release(notes: NoteRecord[]): void {
+    for (const note of notes) this.commitSoon(release(note, Date.now()));
+  }
+
+  expireClaims(): void {
+    this.release(this.held().filter(({ claim }) => claim && claim.expiresAt <= Date.now()));
+  }
+
+  /** Those that a site's pages show: all but the ones that the person has let go. */
+  shownOn(site: string): NoteRecord[] {
+    return this.all().filter((note) => note.site === site && !(isSettled(note) && note.accepted));
+  }
+
+  #publish(note: NoteRecord): NoteRecord {
+    const before = this.#byId.get(note.id);
+    this.#index(note);
+    if (before !== note) this.emit('changed', note, before);
+    return note;
+  }
+
+  #index(note: NoteRecord): void {
+    this.#byId.set(note.id, note);
+    this.#idByKey.set(note.key, note.id);
+    if (note.status === 'open') this.#open.set(note.id, note);
+    else this.#open.delete(note.id);
+    if (note.claim) this.#held.set(note.id, note);
+    else this.#held.delete(note.id);
+  }
+}

@@ -1,0 +1,16 @@
+import * as z from 'zod';
+import { MAX_COMMENT_CHARS } from '../../protocol/constants.ts';
+
+/** Input fields that several operations share. */
+export const none = z.object({});
+export const selector = z.string().min(1).max(4000);
+export const message = z.string().max(MAX_COMMENT_CHARS);
+/** Models and shell scripts pass ids as text as often as numbers. */
+export const noteId = z.coerce.number().int().positive();
+export const waitMs = z
+  .number()
+  .min(0)
+  .max(24 * 3600_000);
+
+/** What an agent's client shows in full. */
+export const TEXT_BUDGET_BYTES = 7800;

@@ -1,0 +1,115 @@
+import * as z from 'zod';
+import { type Cited, describeTargets } from '../../core/brief.ts';
+import { clip } from '../../core/text.ts';
+import type { KeptTarget, Target } from '../../protocol/target.ts';
+import { type Context, operation } from '../operation.ts';
+import type { Tab } from '../tab.ts';
+import { none, selector, TEXT_BUDGET_BYTES } from './fields.ts';
+import { formatTab, tabView } from './hub-operations.ts';
+
+const INSPECTED_MATCHES = 10;
+
+export async function matchTargets(
+  context: Context,
+  query: string,
+  limit: number,
+): Promise<{ tab: Tab; count: number; targets: KeptTarget[] }> {
+  const tab = await context.tab();
+  const { count, captures } = await tab.call('describe', { selector: query, limit });
+  return { tab, count, targets: await Promise.all(captures.map((capture) => context.hub.resolver.resolve(capture))) };
+}
+
+export async function citeAll({ hub }: Context, targets: (KeptTarget | Promise<KeptTarget>)[]): Promise<Cited[]> {
+  return (await Promise.all(targets)).map((kept) => hub.resolver.cite(kept));
+}
+
+async function targetsOf(context: Context, targets: (KeptTarget | Promise<KeptTarget>)[]): Promise<Target[]> {
+  return (await citeAll(context, targets)).map(({ target }) => target);
+}
+
+export const inspectOperations = {
+  selection: operation({
+    summary: 'Gives the selected target, or null.',
+    rest: 'GET /selection',
+    page: true,
+    readOnly: true,
+    input: none,
+    async run(context) {
+      const { single } = context.hub.selections.of(await context.tab());
+      return single && (await targetsOf(context, [single]))[0];
+    },
+  }),
+
+  selectionHistory: operation({
+    summary: 'Gives the last selections, newest first; 50 are kept.',
+    rest: 'GET /selection/history',
+    page: true,
+    readOnly: true,
+    input: z.object({ limit: z.number().int().min(0).optional() }),
+    async run(context, { limit }) {
+      return {
+        history: await targetsOf(context, context.hub.selections.of(await context.tab()).history.slice(0, limit)),
+      };
+    },
+  }),
+
+  selections: operation({
+    summary: 'Gives the multi-selection.',
+    rest: 'GET /selections',
+    page: true,
+    readOnly: true,
+    input: none,
+    async run(context) {
+      const selections = await targetsOf(context, context.hub.selections.of(await context.tab()).multi);
+      return { count: selections.length, selections };
+    },
+  }),
+
+  dom: operation({
+    summary: "Gives the target of a selector's first match, or null. Works with eval off.",
+    rest: 'GET /dom',
+    page: true,
+    readOnly: true,
+    input: z.object({ selector }),
+    async run(context, input) {
+      const { targets } = await matchTargets(context, input.selector, 1);
+      return { ok: true, result: (await targetsOf(context, targets))[0] ?? null };
+    },
+  }),
+
+  inspect: operation({
+    summary:
+      'Get the source and CSS rules of what the person has selected in their page ("this"), and the tabs; or of what a selector matches.',
+    tool: { positional: 'selector' },
+    page: true,
+    readOnly: true,
+    input: z.object({ selector: selector.optional().describe('CSS; " >>> " crosses a shadow root or frame') }),
+    async run(context, input) {
+      const tab = await context.tab();
+      const { single, multi } = context.hub.selections.of(tab);
+      const selected = multi.length > 0 ? multi : single ? [single] : [];
+      const { count, targets } = input.selector
+        ? await matchTargets(context, input.selector, INSPECTED_MATCHES)
+        : { count: selected.length, targets: selected };
+      const cited = await citeAll(context, targets);
+      const tabs = context.hub.tabs.list().map(tabView);
+      return {
+        tab: tab.id,
+        selector: input.selector,
+        count,
+        targets: cited.map(({ target }) => target),
+        brief: describeTargets(cited),
+        tabs,
+      };
+    },
+    text({ tab, selector: query, count, targets, brief, tabs }) {
+      const shown = count > targets.length ? `, the first ${targets.length}` : '';
+      const empty = query
+        ? `Nothing matches in tab ${tab}.`
+        : `Nothing is selected in tab ${tab}. The person presses Alt+P and clicks.`;
+      const heading = `${query ? 'Matches' : 'Selected'} in tab ${tab} (${count}${shown}):`;
+      const body = count > 0 ? `${heading}\n${clip(brief, TEXT_BUDGET_BYTES - 2000)}` : empty;
+      return query ? body : `${body}\nTabs: ${clip(tabs.map(formatTab).join('; '), 1000)}`;
+    },
+  }),
+};

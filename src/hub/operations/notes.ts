@@ -1,0 +1,119 @@
+import { randomUUID } from 'node:crypto';
+import * as z from 'zod';
+import { formatPlace, pathOf, subject } from '../../core/brief.ts';
+import { claim, isSettled } from '../../core/lifecycle.ts';
+import { oneLine, quote } from '../../core/text.ts';
+import { DeixisError } from '../../protocol/errors.ts';
+import { NOTE_STATUSES, type Note, type NoteRecord } from '../../protocol/note.ts';
+import { noteView } from '../note-views.ts';
+import { type Context, operation } from '../operation.ts';
+import { message, noteId, selector } from './fields.ts';
+import { matchTargets } from './inspect.ts';
+
+const LISTED_AS_TEXT = 25;
+const status = z.enum(NOTE_STATUSES).optional();
+
+function take({ hub, agent }: Context, note: NoteRecord, takeOver: boolean): Note {
+  if (!agent.name) throw new DeixisError('bad_input', 'A claim needs a name.', 'Pass `agent`.');
+  return noteView(hub.notes.commit(claim(note, agent, Date.now(), takeOver)), hub.resolver);
+}
+
+function stateOf({ status, holder }: Note): string {
+  return holder ? `${status} by ${holder}` : status;
+}
+
+function summaryLine(note: Note): string {
+  const [target] = note.targets;
+  const place = target?.source ? ` ${formatPlace(target.source)}` : '';
+  const where = oneLine(`${pathOf(note.page.url)} ${target ? subject(target) : ''}${place}`, 170);
+  return `${note.id} [${stateOf(note)}] asks ${quote(note.comment, 80)} on ${where}`;
+}
+
+export const noteOperations = {
+  listNotes: operation({
+    summary: 'Lists the notes, oldest first.',
+    rest: 'GET /notes',
+    readOnly: true,
+    input: z.object({ status }),
+    run: ({ hub }, input) => ({
+      notes: hub.notes
+        .all()
+        .filter((note) => !input.status || note.status === input.status)
+        .map((note) => noteView(note, hub.resolver)),
+    }),
+  }),
+
+  getNote: operation({
+    summary: 'Gives one note.',
+    rest: 'GET /notes/:id',
+    readOnly: true,
+    input: z.object({ id: noteId }),
+    run: ({ hub }, { id }) => noteView(hub.notes.get(id), hub.resolver),
+  }),
+
+  createNote: operation({
+    summary: 'Makes a note on the first match of a selector, as a person would.',
+    rest: 'POST /notes',
+    page: true,
+    readOnly: false,
+    input: z.object({ comment: message.min(1), selector }),
+    async run(context, input) {
+      const { hub } = context;
+      const { tab, targets } = await matchTargets(context, input.selector, 1);
+      if (targets.length === 0)
+        throw new DeixisError(
+          'not_found',
+          `Nothing matches ${input.selector} in tab ${tab.id}.`,
+          'Check the selector.',
+        );
+      const fields = {
+        key: randomUUID(),
+        comment: input.comment,
+        site: tab.site.id,
+        tab: tab.id,
+        page: tab.page,
+        targets,
+      };
+      return noteView(hub.notes.add([fields])[0] as NoteRecord, hub.resolver);
+    },
+  }),
+
+  claimNote: operation({
+    summary: 'Claims a note; with takeOver, from another agent.',
+    rest: 'POST /notes/:id/claim',
+    readOnly: false,
+    input: z.object({ id: noteId, takeOver: z.boolean().default(false) }),
+    run: (context, { id, takeOver }) => take(context, context.hub.notes.get(id), takeOver),
+  }),
+
+  notes: operation({
+    summary: 'List the notes without claiming any, or give one in full.',
+    tool: { positional: 'id' },
+    readOnly: false,
+    input: z.object({
+      id: noteId.optional(),
+      status,
+      takeOver: z.boolean().optional().describe('Claim that note, or all held ones, from other agents'),
+    }),
+    run(context, { id, status, takeOver }): Note | { notes: Note[]; total: number } {
+      const { hub, asText } = context;
+      if (id) return takeOver ? take(context, hub.notes.get(id), true) : noteView(hub.notes.get(id), hub.resolver);
+      if (takeOver) for (const note of hub.notes.held()) take(context, note, true);
+      const all = hub.notes.all().filter((note) => !status || note.status === status);
+      // When not all fit, what still needs work matters more than history.
+      const shown = asText
+        ? [...all.filter((note) => !isSettled(note)), ...all.filter(isSettled).reverse()].slice(0, LISTED_AS_TEXT)
+        : all;
+      return { notes: shown.map((note) => noteView(note, hub.resolver)), total: all.length };
+    },
+    text(result) {
+      if ('brief' in result) return `${result.brief}\nStatus: ${stateOf(result)}`;
+      const hidden = result.total - result.notes.length;
+      const lines = [
+        ...result.notes.map(summaryLine),
+        ...(hidden > 0 ? [`And ${hidden} more; filter by status.`] : []),
+      ];
+      return lines.join('\n') || 'No notes. Call watch to wait for one.';
+    },
+  }),
+};

@@ -1,0 +1,110 @@
+import * as z from 'zod';
+import { hasUnreadReply, reply } from '../../core/lifecycle.ts';
+import { plural } from '../../core/text.ts';
+import { DeixisError } from '../../protocol/errors.ts';
+import { type Check, type Note, REPLY_STATUSES, type ReplyStatus } from '../../protocol/note.ts';
+import { TOAST_STATUSES, type ToastStatus } from '../../protocol/page-calls.ts';
+import { noteView } from '../note-views.ts';
+import { type Context, operation } from '../operation.ts';
+import { message, noteId } from './fields.ts';
+
+interface Replied {
+  note: Note;
+  check?: Check;
+}
+
+const NEXT_STEP: Record<Note['status'], string> = {
+  open: 'is open.',
+  claimed: 'shows your progress.',
+  question: "shows your question. Call watch: the person's answer reopens it.",
+  done: 'is done.',
+  dismissed: 'is dismissed.',
+};
+
+async function replyTo(
+  { hub, agent: caller }: Context,
+  id: number,
+  status: ReplyStatus,
+  text: string,
+): Promise<Replied> {
+  if (status === 'question' && !text.trim())
+    throw new DeixisError('bad_input', 'A question needs words.', 'Pass `message`.');
+  const before = hub.notes.get(id);
+  const agent = caller.name ? caller : { name: 'agent', bound: false };
+  let note = reply(before, agent, status, text, Date.now());
+  // The person wrote again while the agent worked. The answer is shown, and their words still wait for an agent.
+  if (hasUnreadReply(before)) note = { ...note, status: 'open', claim: null };
+  return { note: noteView(hub.notes.commit(note), hub.resolver) };
+}
+
+const notify = operation({
+  summary: 'Shows a toast, in the tab named or else in all.',
+  rest: 'POST /notify',
+  page: true,
+  readOnly: false,
+  input: z.object({
+    message: message.min(1),
+    status: z.enum(TOAST_STATUSES).default('info'),
+    tab: z.string().optional(),
+  }),
+  async run(context, { tab, ...toast }) {
+    const tabs = tab ? [await context.tab()] : context.hub.tabs.list();
+    for (const each of tabs) each.tell('toast', { ...toast, agent: context.agent.name });
+    return { delivered: tabs.length };
+  },
+});
+
+function isOneOf<T extends string>(choices: readonly T[], value: string): value is T {
+  return choices.includes(value as T);
+}
+
+export const replyOperations = {
+  notify,
+
+  replyToNote: operation({
+    summary: 'Answers a note. With done, the answer has the check.',
+    rest: 'POST /notes/:id/reply',
+    readOnly: false,
+    input: z.object({ id: noteId, status: z.enum(REPLY_STATUSES), message: message.default('') }),
+    run: (context, input) => replyTo(context, input.id, input.status, input.message),
+  }),
+
+  reply: operation({
+    summary:
+      'Answer a note at its pin in the page. done also checks whether the page changed. With no id: a toast (info, progress, done, error), or release of all your notes.',
+    tool: { positional: 'id' },
+    readOnly: false,
+    input: z.object({
+      id: noteId.optional(),
+      status: z.enum([...REPLY_STATUSES, 'info', 'error']),
+      message: message.optional(),
+    }),
+    async run(context, { id, status, message = '' }): Promise<Replied | { delivered: number } | { released: number }> {
+      if (id && isOneOf(REPLY_STATUSES, status)) return replyTo(context, id, status, message);
+      if (id)
+        throw new DeixisError(
+          'bad_input',
+          `${status} is a toast's status.`,
+          `For a note use ${REPLY_STATUSES.join(', ')}.`,
+        );
+      if (status === 'release') {
+        const held = context.hub.notes.held(context.agent.name);
+        context.hub.notes.release(held);
+        return { released: held.length };
+      }
+      if (isOneOf<ToastStatus>(TOAST_STATUSES, status) && message) return notify.run(context, { status, message });
+      throw new DeixisError(
+        'bad_input',
+        'There is no note id.',
+        'Pass `id`; or, for a toast, a message and one of info, progress, done, error.',
+      );
+    },
+    text(result) {
+      if ('released' in result) return `Released ${plural(result.released, 'note')}.`;
+      if ('delivered' in result) return `Shown in ${plural(result.delivered, 'tab')}.`;
+      const { note } = result;
+      const unread = note.status === 'open' && note.thread.at(-2)?.from === 'person';
+      return `Note ${note.id} ${NEXT_STEP[note.status]}${unread ? ' The person has written again: call watch.' : ''}`;
+    },
+  }),
+};

@@ -1,0 +1,116 @@
+import type { WebSocket } from 'ws';
+import { brief } from '../core/brief.ts';
+import { answer } from '../core/lifecycle.ts';
+import { DeixisError } from '../protocol/errors.ts';
+import type { NoteRecord } from '../protocol/note.ts';
+import {
+  type Draft,
+  type FromPage,
+  fromPage,
+  type HubCalls,
+  type PageCalls,
+  type Welcome,
+} from '../protocol/page-calls.ts';
+import { type Output, Rpc } from '../protocol/rpc.ts';
+import type { KeptTarget } from '../protocol/target.ts';
+import { validate } from '../protocol/validate.ts';
+import type { Site } from '../sites/site.ts';
+import type { Hub } from './hub.ts';
+import { noteCard } from './note-views.ts';
+import { Tab } from './tab.ts';
+
+/** The newest are enough for pins; the panel and the dashboard list the rest. */
+const MAX_CARDS = 1000;
+
+type Handlers = {
+  [Name in Exclude<keyof FromPage, 'hello'>]: (
+    hub: Hub,
+    tab: Tab,
+    input: FromPage[Name],
+  ) => Output<HubCalls[Name]> | Promise<Output<HubCalls[Name]>>;
+};
+
+/** A page reaches its own site's notes and no others. */
+function ownNote(hub: Hub, tab: Tab, id: number): NoteRecord {
+  const note = hub.notes.get(id);
+  if (note.site !== tab.site.id)
+    throw new DeixisError('forbidden', `Note ${id} belongs to another site.`, 'Open it there.');
+  return note;
+}
+
+function targetsOf(hub: Hub, draft: Draft): Promise<KeptTarget[]> {
+  return Promise.all(draft.captures.map((capture) => hub.selections.resolve(capture)));
+}
+
+const handlers: Handlers = {
+  state(_hub, tab, { page, picking, human }) {
+    tab.page = page;
+    tab.picking = picking;
+    if (human) tab.lastHumanAt = Date.now();
+  },
+
+  select(hub, tab, selection) {
+    hub.selections.update(tab, selection);
+  },
+
+  async send(hub, tab, { drafts }) {
+    const fresh = drafts.map(async (draft) => {
+      const { key, comment, page } = draft;
+      return { key, comment, page, site: tab.site.id, tab: tab.id, targets: await targetsOf(hub, draft) };
+    });
+    return hub.notes.add(await Promise.all(fresh)).map(({ id }) => noteCard(ownNote(hub, tab, id)));
+  },
+
+  answer(hub, tab, input) {
+    hub.notes.commit(answer(ownNote(hub, tab, input.id), input, Date.now()));
+    return noteCard(hub.notes.get(input.id));
+  },
+
+  async prompt(hub, _tab, draft) {
+    const cited = (await targetsOf(hub, draft)).map((kept) => hub.resolver.cite(kept));
+    return brief({ ...draft, thread: [] }, cited);
+  },
+
+  pins(hub, tab, { ids }) {
+    return ids.map((id) => ({ id, selector: ownNote(hub, tab, id).targets[0]?.target.selector ?? '' }));
+  },
+};
+
+/** Serves one page's socket. The site has already checked its Host and Origin. */
+export function connectPage(hub: Hub, site: Site, socket: WebSocket): void {
+  let tab: Tab | undefined;
+
+  function welcome(hello: FromPage['hello']): Welcome {
+    if (hello.project !== hub.project.id) {
+      throw new DeixisError(
+        'conflict',
+        'This address now belongs to another project.',
+        'Reload the page, or serve its own project here again.',
+      );
+    }
+    if (tab) throw new DeixisError('bad_input', 'This tab has already said hello.');
+    const joined = new Tab(hello, site, socket, rpc);
+    hub.tabs.add(joined);
+    tab = joined;
+    // It fails only if the tab leaves meanwhile.
+    site.content?.tabJoined?.(joined).catch(() => {});
+    const notes = hub.notes.shownOn(site.id).slice(-MAX_CARDS).map(noteCard);
+    return { project: hub.project.name, listeners: hub.queue.listening(), notes };
+  }
+
+  const rpc: Rpc<PageCalls> = new Rpc<PageCalls>(
+    (text) => socket.send(text),
+    (name, input) => {
+      if (name === 'hello') return welcome(validate(fromPage.hello, input));
+      if (!tab || !Object.hasOwn(handlers, name))
+        throw new DeixisError('forbidden', 'A page may not send that message.');
+      tab.lastActivity = Date.now();
+      const known = name as keyof Handlers;
+      return handlers[known](hub, tab, validate(fromPage[known], input) as never);
+    },
+  );
+  socket.on('message', (data) => rpc.receive(data.toString()));
+  socket.on('close', () =>
+    rpc.close('The tab navigated or closed before it answered. Look at the page, then try again.'),
+  );
+}

@@ -1,0 +1,54 @@
+import QuickLRU from 'quick-lru';
+import type { FromPage } from '../protocol/page-calls.ts';
+import type { Capture, KeptTarget } from '../protocol/target.ts';
+import type { Resolver } from '../source/resolver.ts';
+import type { Tab } from './tab.ts';
+
+const HISTORY_LENGTH = 50;
+
+export interface Selection {
+  single: Promise<KeptTarget> | null;
+  multi: Promise<KeptTarget>[];
+  /** Newest first. */
+  history: Promise<KeptTarget>[];
+}
+
+/** What each tab has selected. It is kept by tab id, so it outlasts reloads. */
+export class Selections {
+  readonly #byTab = new QuickLRU<string, Selection>({ maxSize: 200 });
+  readonly #resolved = new QuickLRU<string, Promise<KeptTarget>>({ maxSize: 200 });
+  readonly #resolver: Resolver;
+
+  constructor(resolver: Resolver) {
+    this.#resolver = resolver;
+  }
+
+  of(tab: Tab): Selection {
+    const selection = this.#byTab.get(tab.id) ?? { single: null, multi: [], history: [] };
+    this.#byTab.set(tab.id, selection);
+    return selection;
+  }
+
+  update(tab: Tab, { single, multi }: FromPage['select']): void {
+    const selection = this.of(tab);
+    if (single !== undefined) selection.single = single && this.#resolveOnce(single);
+    if (multi) selection.multi = multi.map((capture) => this.#resolveOnce(capture));
+    const fresh = [selection.single ?? [], selection.multi].flat().filter((kept) => !selection.history.includes(kept));
+    selection.history = [...fresh.reverse(), ...selection.history].slice(0, HISTORY_LENGTH);
+  }
+
+  /** Reuses the places found at the click. The snapshot is the sender's, since edits may have been added to it. */
+  async resolve(capture: Capture): Promise<KeptTarget> {
+    const kept = await this.#resolveOnce(capture);
+    return { ...kept, target: { ...kept.target, ...capture.snapshot } };
+  }
+
+  #resolveOnce(capture: Capture): Promise<KeptTarget> {
+    const known = this.#resolved.get(capture.key);
+    if (known) return known;
+    const kept = this.#resolver.resolve(capture);
+    this.#resolved.set(capture.key, kept);
+    kept.catch(() => this.#resolved.delete(capture.key));
+    return kept;
+  }
+}

@@ -1,0 +1,60 @@
+import type { WebSocket } from 'ws';
+import { DeixisError } from '../protocol/errors.ts';
+import type { PageInfo } from '../protocol/note.ts';
+import type { FromPage, PageCalls } from '../protocol/page-calls.ts';
+import type { Input, Output, Rpc } from '../protocol/rpc.ts';
+import type { Site } from '../sites/site.ts';
+
+const CALL_TIMEOUT_MS = 10_000;
+
+/** A connected page, for one load. A reload makes a new Tab with the same id. */
+export class Tab {
+  readonly id: string;
+  readonly site: Site;
+  readonly userAgent: string;
+  readonly connectedAt = Date.now();
+  readonly closed: Promise<void>;
+  page: PageInfo;
+  picking = false;
+  lastActivity = Date.now();
+  lastHumanAt = 0;
+  readonly #rpc: Rpc<PageCalls>;
+  readonly #socket: WebSocket;
+
+  constructor(hello: FromPage['hello'], site: Site, socket: WebSocket, rpc: Rpc<PageCalls>) {
+    this.id = hello.tab;
+    this.page = hello.page;
+    this.userAgent = hello.userAgent;
+    this.site = site;
+    this.#rpc = rpc;
+    this.#socket = socket;
+    this.closed = new Promise((resolve) => socket.once('close', () => resolve()));
+  }
+
+  call<Name extends keyof PageCalls>(
+    name: Name,
+    input: Input<PageCalls[Name]>,
+    timeoutMs = CALL_TIMEOUT_MS,
+  ): Promise<Output<PageCalls[Name]>> {
+    return new Promise((resolve, reject) => {
+      const timer = setTimeout(() => {
+        const cause = `Tab ${this.id} did not answer within ${timeoutMs} ms.`;
+        reject(
+          new DeixisError('timeout', cause, 'It may be busy, paused or showing a dialog; look at it, then try again.'),
+        );
+      }, timeoutMs);
+      this.#rpc
+        .call(name, input)
+        .then(resolve, reject)
+        .finally(() => clearTimeout(timer));
+    });
+  }
+
+  tell<Name extends keyof PageCalls>(name: Name, input: Input<PageCalls[Name]>): void {
+    this.#rpc.tell(name, input);
+  }
+
+  disconnect(): void {
+    this.#socket.terminate();
+  }
+}

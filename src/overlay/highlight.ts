@@ -1,0 +1,51 @@
+import { stampOf } from '../page/describe.ts';
+import { ancestorsOf, boxOf } from '../page/tree.ts';
+import { parseStamp } from '../protocol/stamp.ts';
+import { h } from './elements.ts';
+import { moveTo, placeBeside } from './placement.ts';
+
+/** The label's font has one width, so its size is known without a layout. */
+const LABEL_CHAR_PX = 7.3;
+const LABEL_HEIGHT_PX = 24;
+
+/** An element in the developer's words: what it is, and where it is written. */
+export function labelOf(element: Element): [name: string, place: string] {
+  const own = stampOf(element);
+  const stamp = parseStamp(own ?? ancestorsOf(element).map(stampOf).find(Boolean));
+  return [element.localName, stamp ? `${own ? '' : 'in '}${stamp.file.split('/').at(-1)}:${stamp.line}` : ''];
+}
+
+/** Lays a box over an element, with the element's own corners. */
+export function cover(box: HTMLElement, element: Element): void {
+  const { x, y, width, height } = boxOf(element);
+  const { borderRadius } = getComputedStyle(element);
+  Object.assign(box.style, { width: `${width}px`, height: `${height}px`, borderRadius });
+  moveTo(box, x, y);
+}
+
+/** The box and label that follow the pointer. */
+export class Highlight {
+  readonly #box = h('div', { class: 'box' });
+  readonly #name = h('b');
+  readonly #place = h('span');
+  readonly #label = h('div', { class: 'label' }, this.#name, this.#place);
+  element: Element | undefined;
+
+  constructor(layer: HTMLElement) {
+    this.show(undefined);
+    layer.append(this.#box, this.#label);
+  }
+
+  show(element: Element | undefined): void {
+    this.element = element;
+    if (element) {
+      const [name, place] = labelOf(element);
+      const target = boxOf(element);
+      cover(this.#box, element);
+      this.#name.textContent = name;
+      this.#place.textContent = place;
+      placeBeside(this.#label, target, (name + place).length * LABEL_CHAR_PX + 24, LABEL_HEIGHT_PX);
+    }
+    for (const part of [this.#box, this.#label]) part.style.visibility = element ? '' : 'hidden';
+  }
+}

@@ -1,0 +1,98 @@
+import { Channel } from '../page/channel.ts';
+import { Outbox } from '../page/outbox.ts';
+import { boot } from '../page/runtime.ts';
+import { CommentBox } from './comment-box.ts';
+import { Composer } from './composer.ts';
+import { h } from './elements.ts';
+import { Highlight } from './highlight.ts';
+import { DEFAULT_HOTKEY } from './hotkey.ts';
+import { answerHub } from './hub-calls.ts';
+import { commenting } from './modes/commenting.ts';
+import { idle } from './modes/idle.ts';
+import type { Mode, ModeName } from './modes/mode.ts';
+import { picking } from './modes/picking.ts';
+import { PageNotes } from './page-notes.ts';
+import { Pill } from './pill.ts';
+import type { Presence } from './presence.ts';
+import { Selection } from './selection.ts';
+import { Stage } from './stage.ts';
+import { Toasts } from './toasts.ts';
+
+const MODES: Record<ModeName, Mode> = { idle, picking, commenting };
+
+/** Puts the overlay's parts together and switches between its modes. Behaviour belongs in those, not here. */
+export class Overlay {
+  mode: ModeName = 'idle';
+  hotkey = boot.config.hotkey ?? DEFAULT_HOTKEY;
+  presence: Presence = { project: '', listeners: [], workers: [] };
+  /** Parts that load later join in through these: every input event; scrolls and resizes; changes of mode or state. */
+  readonly onInput = new Set<(event: Event) => void>();
+  readonly onMove = new Set<() => void>();
+  readonly onRender = new Set<() => void>();
+
+  readonly stage = new Stage();
+  readonly glow = this.stage.layer.appendChild(h('div', { class: 'glow', hidden: '' }));
+  readonly highlight = new Highlight(this.stage.layer);
+  readonly notes = new PageNotes(this);
+  readonly pill = new Pill(this.stage.layer, this.hotkey, () => this.togglePicking());
+  readonly composer = new Composer(this);
+  readonly box = new CommentBox(this.stage.layer, {
+    send: () => this.composer.send(),
+    copy: () => this.composer.copy(),
+    typed: () => this.composer.keep(),
+  });
+  readonly toasts = new Toasts(this.stage.layer);
+
+  readonly channel: Channel = new Channel({
+    call: answerHub(this),
+    connected: ({ project, listeners, notes }) => {
+      this.setPresence({ project, listeners, away: undefined });
+      this.notes.update(notes);
+      this.outbox.flush();
+      if (this.selection.picks.length > 0) this.selection.publish();
+    },
+    disconnected: (refusal = 'Deixis is offline.') => this.setPresence({ away: refusal, listeners: [] }),
+  });
+  readonly selection = new Selection(this.channel, () => this.render());
+  readonly outbox = new Outbox(this.channel, {
+    delivered: (cards) => this.notes.update(cards.filter(({ key }) => !this.notes.all.get(key)?.card)),
+    refused: (reason, letter, kept) => {
+      this.toasts.show(`Not sent${kept ? ' yet' : ''}: ${reason}`, 'error');
+      if (!kept && 'drafts' in letter) this.composer.restore(letter.drafts[0]);
+    },
+  });
+
+  get current(): Mode {
+    return MODES[this.mode];
+  }
+
+  enter(mode: ModeName): void {
+    if (mode !== this.mode) this.current.leave?.(this);
+    this.mode = mode;
+    this.current.enter?.(this);
+    this.render();
+  }
+
+  togglePicking(): void {
+    this.enter(this.mode === 'idle' ? 'picking' : 'idle');
+  }
+
+  /** False if there is nowhere to go back to. */
+  stepBack(): boolean {
+    const { back } = this.current;
+    if (back) this.enter(back);
+    return back !== undefined;
+  }
+
+  setPresence(change: Partial<Presence>): void {
+    Object.assign(this.presence, change);
+    this.render();
+  }
+
+  render(): void {
+    this.presence.workers = [...this.notes.all.values()].flatMap(({ card }) => card?.holder ?? []);
+    this.pill.show(this.mode !== 'idle', this.selection.multi.length, this.presence);
+    this.box.showPresence(this.presence);
+    for (const listener of this.onRender) listener();
+  }
+}

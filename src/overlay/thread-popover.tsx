@@ -1,0 +1,100 @@
+import { render } from 'preact';
+import { Shelf } from '../page/storage.ts';
+import { boxOf } from '../page/tree.ts';
+import { isComposing } from '../ui/keys.ts';
+import { statusLabel } from '../ui/status.ts';
+import styles from '../ui/thread.css';
+import { Thread } from '../ui/thread.tsx';
+import { h } from './elements.ts';
+import type { Overlay } from './overlay.ts';
+import { placeBeside } from './placement.ts';
+
+/** A note's thread, at its pin. */
+export class ThreadPopover {
+  readonly #overlay: Overlay;
+  readonly #card = h('div', { class: 'card', role: 'dialog', 'aria-label': 'Thread', hidden: '' });
+  readonly #replies = new Shelf<string>('sessionStorage', 'reply');
+  #key: string | undefined;
+  #reply = '';
+
+  constructor(overlay: Overlay) {
+    this.#overlay = overlay;
+    overlay.stage.addStyles(styles);
+    overlay.stage.layer.append(this.#card);
+    overlay.onMove.add(() => this.#place());
+    overlay.onRender.add(() => this.render());
+    overlay.onInput.add((event) => {
+      if (!this.#key) return;
+      const key = event as KeyboardEvent;
+      if (event.type === 'keydown' && key.key === 'Escape' && !isComposing(key)) this.#close();
+      else if (event.type === 'pointerdown' && event.target !== overlay.stage.host) this.#close();
+    });
+  }
+
+  open(key: string, byPerson: boolean): void {
+    const { notes, toasts, mode } = this.#overlay;
+    const { card } = notes.all.get(key) ?? {};
+    const last = card?.thread.at(-1);
+    if (!card) return toasts.show('This note is kept in the page, and goes when Deixis is back.');
+    if (byPerson && this.#key === key && this.#card.matches(':focus-within')) return this.#close();
+    const busy = mode !== 'idle' || (this.#key !== key && this.#card.matches(':focus-within'));
+    if (!byPerson && (busy || last?.status === 'progress' || notes.pins.pinOf(key)?.hidden !== false)) {
+      if (this.#key !== key)
+        toasts.show(
+          last?.message || statusLabel(card),
+          last?.status === 'done' ? 'done' : 'progress',
+          `Note ${card.id}`,
+        );
+      return;
+    }
+    this.#key = key;
+    this.#reply = this.#replies.get(key) ?? '';
+    this.render();
+    if (byPerson) this.#card.querySelector('textarea')?.focus({ preventScroll: true });
+  }
+
+  render(): void {
+    const { notes, mode } = this.#overlay;
+    const key = this.#key;
+    const note = key && mode === 'idle' ? notes.all.get(key)?.card : undefined;
+    this.#card.hidden = !note;
+    if (!note) {
+      this.#key = undefined;
+      return render(null, this.#card);
+    }
+    const type = (reply: string): void => {
+      this.#reply = reply;
+      this.#replies.set(reply || undefined, key);
+      this.render();
+    };
+    render(
+      <Thread
+        note={note}
+        reply={this.#reply}
+        onType={type}
+        onAnswer={(action, message) => {
+          notes.answer(note.id, action, message);
+          type('');
+          if (action !== 'reply') this.#close();
+        }}
+      />,
+      this.#card,
+    );
+    this.#place();
+  }
+
+  #close(): void {
+    if (this.#card.matches(':focus-within'))
+      this.#overlay.notes.pins.pinOf(this.#key ?? '')?.focus({ preventScroll: true });
+    this.#key = undefined;
+    this.render();
+  }
+
+  #place(): void {
+    const element = this.#key && this.#overlay.notes.all.get(this.#key)?.element;
+    if (!this.#key) return;
+    const { x, y, width, height } = boxOf(element?.isConnected ? element : this.#overlay.pill.element);
+    // The pin sits above the target's corner, and must stay in sight too.
+    placeBeside(this.#card, { x, y: y - 20, width, height: height + 20 });
+  }
+}

@@ -1,0 +1,38 @@
+import type { PageConfig } from '../protocol/page-calls.ts';
+
+/** A console call or an uncaught error, as it happened. It is masked when it is read. */
+export interface RawLog {
+  type: string;
+  args: unknown[];
+  timestamp: number;
+}
+
+export interface RawFailure {
+  method: string;
+  url: string;
+  /** 0 when there was no response, or none that a page may see. */
+  status: number;
+  timestamp: number;
+}
+
+/** What the loader sets up before the page's first script, for the rest of the client. */
+export interface Boot {
+  config: PageConfig;
+  servedAt: number;
+  /** Taken before the page can wrap or fake them. */
+  setTimeout(callback: () => void, ms?: number): number;
+  clearTimeout(timer: number | undefined): void;
+  requestFrame(callback: () => void): number;
+  WebSocket: typeof WebSocket;
+  /** Gets every input event before any listener of the page does. */
+  onEvent?(event: Event): void;
+  /** Until this is set, entries wait in `early`. */
+  onReport?(entry: RawLog | RawFailure): void;
+  early: (RawLog | RawFailure)[];
+}
+
+export const BOOT_KEY = Symbol.for('deixis');
+
+export function bootOf(view: Window): Boot | undefined {
+  return (view as unknown as Record<symbol, Boot>)[BOOT_KEY];
+}

@@ -1,0 +1,94 @@
+import { SOCKET_PATH } from '../protocol/constants.ts';
+import { DeixisError, errorBody } from '../protocol/errors.ts';
+import type { HubCalls, Welcome } from '../protocol/page-calls.ts';
+import { type Input, type Output, Rpc } from '../protocol/rpc.ts';
+import { pageInfo } from './location.ts';
+import { boot, newKey } from './runtime.ts';
+import { Shelf } from './storage.ts';
+
+const FIRST_RETRY_MS = 100;
+const LAST_RETRY_MS = 2000;
+
+export interface ChannelListener {
+  call(name: string, input: unknown): unknown;
+  connected(welcome: Welcome): void;
+  /** `refusal` is the hub's reason, if one answered and said no. */
+  disconnected(refusal?: string): void;
+}
+
+/** The id is in storage only between two loads, so a duplicated tab, which copies storage, gets its own. */
+function takeTabId(): string {
+  const shelf = new Shelf<string>('sessionStorage', 'tab');
+  const id = shelf.get() ?? `t${newKey().slice(-5)}`;
+  shelf.set(undefined);
+  addEventListener('pagehide', () => shelf.set(id));
+  addEventListener('pageshow', () => shelf.set(undefined));
+  return id;
+}
+
+/** The tab's one socket to the hub. It comes back by itself. */
+export class Channel {
+  readonly #tab = takeTabId();
+  readonly #listener: ChannelListener;
+  #rpc: Rpc<HubCalls> | undefined;
+  #socket: WebSocket | undefined;
+  #retryMs = FIRST_RETRY_MS;
+  #retry: number | undefined;
+
+  constructor(listener: ChannelListener) {
+    this.#listener = listener;
+    this.#open();
+    // An open socket would keep the page out of the back/forward cache.
+    addEventListener('pagehide', () => this.#socket?.close());
+    addEventListener('pageshow', (event) => event.persisted && this.#open());
+  }
+
+  get connected(): boolean {
+    return this.#rpc !== undefined;
+  }
+
+  call<Name extends keyof HubCalls>(name: Name, input: Input<HubCalls[Name]>): Promise<Output<HubCalls[Name]>> {
+    return this.#rpc?.call(name, input) ?? Promise.reject(new DeixisError('disconnected', 'Deixis is not running.'));
+  }
+
+  /** Dropped while the hub is away. */
+  tell<Name extends keyof HubCalls>(name: Name, input: Input<HubCalls[Name]>): void {
+    this.#rpc?.tell(name, input);
+  }
+
+  #open(): void {
+    boot.clearTimeout(this.#retry);
+    const socket = new boot.WebSocket(boot.config.socket ?? location.origin.replace(/^http/, 'ws') + SOCKET_PATH);
+    const rpc = new Rpc<HubCalls>((text) => socket.readyState === 1 && socket.send(text), this.#listener.call);
+    let refusal: string | undefined;
+    this.#socket = socket;
+    socket.onmessage = ({ data }) => rpc.receive(data);
+    socket.onopen = () =>
+      rpc
+        .call('hello', {
+          tab: this.#tab,
+          project: boot.config.project,
+          page: pageInfo(),
+          userAgent: navigator.userAgent.slice(0, 300),
+        })
+        .then(
+          (welcome) => {
+            this.#rpc = rpc;
+            this.#retryMs = FIRST_RETRY_MS;
+            this.#listener.connected(welcome);
+          },
+          (thrown) => {
+            refusal = errorBody(thrown).error;
+            socket.close();
+          },
+        );
+    socket.onclose = () => {
+      rpc.close('Deixis went away.');
+      if (this.#socket !== socket) return;
+      this.#rpc = undefined;
+      this.#listener.disconnected(refusal);
+      this.#retry = boot.setTimeout(() => this.#open(), this.#retryMs);
+      this.#retryMs = Math.min(this.#retryMs * 1.5, LAST_RETRY_MS);
+    };
+  }
+}

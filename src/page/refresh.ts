@@ -1,0 +1,58 @@
+import { boot } from './runtime.ts';
+
+const FRESH = 'deixis-reload';
+
+function ownPath(url: string | null): string | undefined {
+  const parsed = url && URL.canParse(url) ? new URL(url) : undefined;
+  return parsed?.origin === location.origin ? parsed.pathname : undefined;
+}
+
+export function resources(): { document: string; paths: string[]; servedAt: number } {
+  const urls = [
+    ...performance.getEntriesByType('resource').map(({ name }) => name),
+    ...[...document.styleSheets].map(({ href }) => href),
+  ];
+  const loadedAs = ownPath(performance.getEntriesByType('navigation')[0]?.name ?? null) ?? location.pathname;
+  return {
+    document: loadedAs,
+    paths: [...new Set(urls.flatMap((url) => ownPath(url) ?? []))],
+    servedAt: boot.servedAt,
+  };
+}
+
+function importsOf(sheet: CSSStyleSheet | null): string[] {
+  try {
+    const rules = [...(sheet?.cssRules ?? [])].filter((rule) => rule instanceof CSSImportRule);
+    return rules.flatMap(({ styleSheet }) => [ownPath(styleSheet?.href ?? null) ?? '', ...importsOf(styleSheet)]);
+  } catch {
+    // A sheet from another origin cannot be read, and is not one of ours.
+    return [];
+  }
+}
+
+/** The old sheet stays until the new one has loaded, so the page never flashes unstyled. */
+function swap(link: HTMLLinkElement): void {
+  const fresh = link.cloneNode() as HTMLLinkElement;
+  const url = new URL(link.href);
+  url.searchParams.set(FRESH, String(Date.now()));
+  fresh.href = url.href;
+  fresh.onload = () => link.remove();
+  fresh.onerror = () => link.remove();
+  replaced.add(link);
+  link.after(fresh);
+}
+
+const replaced = new WeakSet<Element>();
+
+export function refresh({ styles }: { styles?: string[] }): void {
+  const links = [...document.querySelectorAll<HTMLLinkElement>('link[rel~=stylesheet i]')].filter(
+    (link) => !replaced.has(link),
+  );
+  const changed = links.filter((link) => styles?.includes(ownPath(link.href) ?? ''));
+  const linked = changed.map((link) => ownPath(link.href));
+  // An imported sheet, or one in a frame or shadow root, cannot be swapped by itself.
+  const inUse = [...resources().paths, ...[...document.styleSheets].flatMap(importsOf)];
+  const unreachable = styles?.some((path) => !linked.includes(path) && (inUse.includes(path) || frames.length > 0));
+  if (!styles || unreachable) location.reload();
+  else changed.forEach(swap);
+}

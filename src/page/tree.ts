@@ -1,0 +1,66 @@
+// The page as one tree, across open shadow roots and same-origin frames. No `instanceof`: a frame has its own classes.
+import { OVERLAY_TAG } from '../protocol/constants.ts';
+import type { Rect } from '../protocol/target.ts';
+
+export type Root = Document | ShadowRoot;
+
+export function rootOf(element: Element): Root {
+  return element.getRootNode() as Root;
+}
+
+/** The shadow host or frame element that holds an element's root. */
+export function hostOf(element: Element): Element | null {
+  const root = rootOf(element);
+  if (root === document) return null;
+  return (root as ShadowRoot).host ?? (root as Document).defaultView?.frameElement ?? null;
+}
+
+export function parentOf(element: Element): Element | null {
+  return element.parentElement ?? hostOf(element);
+}
+
+/** Nearest first, without the element itself. */
+export function ancestorsOf(element: Element): Element[] {
+  const ancestors: Element[] = [];
+  for (let each = parentOf(element); each; each = parentOf(each)) ancestors.push(each);
+  return ancestors;
+}
+
+export function innerRootOf(element: Element): Root | null {
+  return isOurs(element) ? null : (element.shadowRoot ?? (element as HTMLIFrameElement).contentDocument ?? null);
+}
+
+export function isOurs(node: Node): boolean {
+  return (node as Element).localName === OVERLAY_TAG;
+}
+
+export function childrenOf(element: Element): Element[] {
+  return [...element.children].filter((child) => !isOurs(child));
+}
+
+/** Like `querySelectorAll`; ` >>> ` steps into a shadow root or a frame. Throws on a selector that is not valid. */
+export function queryAll(selector: string): Element[] {
+  let roots: Root[] = [document];
+  let matches: Element[] = [];
+  for (const part of selector.split(' >>> ')) {
+    matches = roots.flatMap((root) => [...root.querySelectorAll(part)]).filter((match) => !isOurs(match));
+    roots = matches.flatMap((match) => innerRootOf(match) ?? []);
+  }
+  return matches;
+}
+
+/** An element's box in the top viewport, through any frames and their scaling. */
+export function boxOf(element: Element, inner: Rect = element.getBoundingClientRect()): Rect {
+  const frame = element.ownerDocument !== document && (element.ownerDocument.defaultView?.frameElement as HTMLElement);
+  const { x, y, width, height } = inner;
+  if (!frame) return { x, y, width, height };
+  const outer = boxOf(frame);
+  const scale = outer.width / frame.offsetWidth;
+  const { paddingLeft, paddingTop } = getComputedStyle(frame);
+  return {
+    x: outer.x + (frame.clientLeft + Number.parseFloat(paddingLeft) + x) * scale,
+    y: outer.y + (frame.clientTop + Number.parseFloat(paddingTop) + y) * scale,
+    width: width * scale,
+    height: height * scale,
+  };
+}

@@ -1,0 +1,103 @@
+import * as z from 'zod';
+import { type KeptTarget, longText, shortText, type Target } from './target.ts';
+
+export const NOTE_STATUSES = ['open', 'claimed', 'question', 'done', 'dismissed'] as const;
+export type NoteStatus = (typeof NOTE_STATUSES)[number];
+
+export const REPLY_STATUSES = ['progress', 'question', 'done', 'dismissed', 'release'] as const;
+export type ReplyStatus = (typeof REPLY_STATUSES)[number];
+
+export const pageInfo = z.object({
+  url: longText,
+  title: shortText,
+  viewport: z.object({ width: z.number(), height: z.number() }),
+  /** A hash of the unmasked URL: masking would make different routes look alike. */
+  route: shortText,
+});
+export type PageInfo = z.infer<typeof pageInfo>;
+
+export interface Check {
+  verdict: 'changed' | 'unchanged' | 'unknown';
+  reason?: string;
+  changes: { what: string; before: string; after: string }[];
+  errors: string[];
+}
+
+export interface ThreadEntry {
+  from: 'person' | 'agent';
+  /** The agent's name. */
+  agent?: string;
+  status?: string;
+  message: string;
+  at: number;
+  /** Set by the sender, so that a retry adds nothing. */
+  key?: string;
+}
+
+export interface Claim {
+  agent: string;
+  expiresAt: number;
+  /** The claim ends with its holder's connection (an MCP server or a runner). */
+  bound: boolean;
+}
+
+/** A note as it is stored. */
+export interface NoteRecord {
+  id: number;
+  /** Made by the page, so that sending twice makes one note. */
+  key: string;
+  status: NoteStatus;
+  comment: string;
+  /** The id of the first note of its batch. */
+  batch?: number;
+  site: string;
+  tab: string;
+  page: PageInfo;
+  targets: KeptTarget[];
+  claim: Claim | null;
+  /** Who held it last: they get it first when the person replies. */
+  lastHolder?: string;
+  /** Agents that were evicted or relieved of it. Their late replies do not stand. */
+  barred?: string[];
+  thread: ThreadEntry[];
+  check?: Check;
+  /** The person has seen the outcome and let it go, so its pin is hidden. */
+  accepted?: boolean;
+  createdAt: number;
+  updatedAt: number;
+}
+
+/** A note as agents get it. */
+export interface Note {
+  id: number;
+  status: NoteStatus;
+  comment: string;
+  batch?: number;
+  tab: string;
+  page: Omit<PageInfo, 'route'>;
+  targets: Target[];
+  holder: string | null;
+  thread: Omit<ThreadEntry, 'key'>[];
+  check?: Check;
+  createdAt: number;
+  updatedAt: number;
+  brief: string;
+}
+
+/** A note as a page gets it: enough for a pin and its thread. */
+export interface NoteCard extends Pick<NoteRecord, 'id' | 'key' | 'status' | 'comment' | 'thread' | 'check'> {
+  accepted: boolean;
+  holder: string | null;
+  route: string;
+  url: string;
+  /** Its first target, in the person's words: `button "Save"`. */
+  subject: string;
+}
+
+export const personAnswer = z.object({
+  id: z.number(),
+  key: shortText,
+  action: z.enum(['reply', 'accept', 'dismiss']),
+  message: z.string().max(20_000).default(''),
+});
+export type PersonAnswer = z.infer<typeof personAnswer>;

@@ -1,0 +1,89 @@
+import * as z from 'zod';
+import { MAX_BATCH_NOTES, MAX_COMMENT_CHARS, MAX_TARGETS } from './constants.ts';
+import { type NoteCard, pageInfo, personAnswer } from './note.ts';
+import { type Capture, capture, shortText } from './target.ts';
+
+const draft = z.object({
+  key: shortText,
+  comment: z.string().max(MAX_COMMENT_CHARS),
+  page: pageInfo,
+  captures: z.array(capture).min(1).max(MAX_TARGETS),
+});
+/** A note that the page has not had acknowledged yet. */
+export type Draft = z.infer<typeof draft>;
+
+/** Every message that a page may send. Pages are not trusted, so each is validated on arrival. */
+export const fromPage = {
+  hello: z.object({
+    tab: z.string().regex(/^\w{1,16}$/),
+    project: shortText,
+    page: pageInfo,
+    userAgent: shortText,
+  }),
+  /** The route, size or mode changed, or the person did something (`human`). */
+  state: z.object({ page: pageInfo, picking: z.boolean(), human: z.boolean() }),
+  /** A missing field leaves that selection as it is. */
+  select: z.object({ single: capture.nullable().optional(), multi: z.array(capture).max(MAX_TARGETS).optional() }),
+  /** Several drafts are one batch. */
+  send: z.object({ drafts: z.array(draft).min(1).max(MAX_BATCH_NOTES) }),
+  answer: personAnswer,
+  /** The text of "copy as prompt". */
+  prompt: draft,
+  /** Where the targets of this route's notes are now. */
+  pins: z.object({ ids: z.array(z.number()).max(1000) }),
+};
+
+export interface Presence {
+  /** Agents with a pending `watch`, and runners. */
+  listeners: string[];
+}
+
+export interface Welcome extends Presence {
+  project: string;
+  notes: NoteCard[];
+}
+
+interface HubResults {
+  hello: Welcome;
+  send: NoteCard[];
+  answer: NoteCard;
+  prompt: string;
+  pins: { id: number; selector: string }[];
+}
+
+export type FromPage = { [Name in keyof typeof fromPage]: z.output<(typeof fromPage)[Name]> };
+
+/** Page to hub. */
+export type HubCalls = {
+  [Name in keyof FromPage]: (input: FromPage[Name]) => Name extends keyof HubResults ? HubResults[Name] : unknown;
+};
+
+export const TOAST_STATUSES = ['info', 'progress', 'done', 'error'] as const;
+export type ToastStatus = (typeof TOAST_STATUSES)[number];
+
+/** Hub to page: what the overlay shows. */
+export interface OverlayCalls {
+  note(card: NoteCard): void;
+  presence(presence: Presence): void;
+  toast(toast: { message: string; status: ToastStatus; agent: string }): void;
+}
+
+/** Hub to page: what needs no interface. The code for these loads on first use. */
+export interface DriveCalls {
+  describe(query: { selector: string; limit: number }): { count: number; captures: Capture[] };
+  /** The paths that this document has loaded from its own origin, and when the hub served it. */
+  resources(none: null): { document: string; paths: string[]; servedAt: number };
+  /** Swaps these style sheets in place; with none named, reloads the page. */
+  refresh(changed: { styles?: string[] }): void;
+}
+
+export interface PageCalls extends OverlayCalls, DriveCalls {}
+
+/** What a way in tells the page client, through its loader. */
+export interface PageConfig {
+  /** The project's id. Unsent notes are kept under it, and go to no other project. */
+  project: string;
+  hotkey?: string;
+  /** Where the socket is, when it cannot be on the page's own origin. */
+  socket?: string;
+}

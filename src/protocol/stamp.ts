@@ -1,0 +1,25 @@
+/** The attribute that says where an element is written: `path:line:column`, then `@version` if known. */
+export const STAMP_ATTRIBUTE = 'data-deixis-at';
+
+export interface Stamp {
+  file: string;
+  line: number;
+  column: number;
+  /** Which content of the file the position counts in, so that a stale page cannot yield a wrong line. */
+  version?: string;
+}
+
+/** Plain ASCII with no quote, so it is safe in an attribute or a string literal under any encoding. */
+export function encodeStampFile(file: string): string {
+  return encodeURI(file).replace(/['&]/g, (char) => `%${char.charCodeAt(0).toString(16)}`);
+}
+
+export function parseStamp(value: string | null | undefined): Stamp | undefined {
+  const [, file, line, column, version] = value?.match(/^(.+):(\d+):(\d+)(?:@(\w+))?$/) ?? [];
+  if (!file) return undefined;
+  try {
+    return { file: decodeURIComponent(file), line: Number(line), column: Number(column), version };
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,102 @@
+import * as z from 'zod';
+import { MAX_COMMENT_CHARS, MAX_SNIPPET_BYTES, MAX_TEXT_CHARS } from './constants.ts';
+
+export const shortText = z.string().max(MAX_TEXT_CHARS);
+export const longText = z.string().max(4000);
+export const rect = z.object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() });
+const classes = z.array(shortText).max(100);
+
+/** What the page can say of a target by itself. It is masked before it leaves the page. */
+export const snapshot = z.object({
+  kind: z.enum(['element', 'text', 'area', 'page']),
+  timestamp: z.number(),
+  selector: longText,
+  tag: shortText,
+  id: shortText,
+  classes,
+  attributes: z.record(shortText, shortText),
+  text: shortText,
+  outerHTMLSnippet: z.string().max(MAX_SNIPPET_BYTES),
+  boundingRect: rect,
+  computedStyles: z.record(shortText, shortText),
+  parentChain: z.array(z.object({ tag: shortText, id: shortText, classes, selector: longText })).max(5),
+  childrenCount: z.number(),
+  pageUrl: longText,
+  pageTitle: shortText,
+  role: shortText,
+  name: shortText,
+  landmark: shortText,
+  selectedText: shortText.optional(),
+  locators: z.array(z.object({ kind: shortText, value: longText, matchCount: z.number() })).max(10),
+  confidence: z.enum(['high', 'medium', 'low']),
+  /** Where it stands among the elements with the same role and name, when there are several. */
+  twins: z.object({ index: z.number(), count: z.number() }).optional(),
+  edits: z
+    .array(z.object({ property: shortText, before: longText, after: z.string().max(MAX_COMMENT_CHARS) }))
+    .max(50)
+    .optional(),
+});
+
+/** What the page knows of where an element comes from. The hub turns clues into checked places. */
+export const clues = z.object({
+  stamp: longText.optional(),
+  ancestor: z.object({ tag: shortText, stamp: longText }).optional(),
+  children: z.array(z.object({ tag: shortText, name: shortText, stamp: longText.optional() })).max(8),
+  /** Set at or under `[data-deixis-private]`, whose text must not come back through an excerpt. */
+  private: z.boolean(),
+});
+
+/** One pick, as the page sends it. The key lets the hub reuse at Send what it resolved at the click. */
+export const capture = z.object({ key: shortText, snapshot, clues });
+
+export type Rect = z.infer<typeof rect>;
+export type Snapshot = z.infer<typeof snapshot>;
+export type Locator = Snapshot['locators'][number];
+export type Clues = z.infer<typeof clues>;
+export type Capture = z.infer<typeof capture>;
+
+export interface Place {
+  file: string;
+  line: number;
+}
+
+export interface Position extends Place {
+  column: number;
+}
+
+export interface Source extends Position {
+  via: 'stamp' | 'runtime' | 'ancestor' | 'search';
+}
+
+export interface Rule {
+  selector: string;
+  /** Null when the rule is not in a file on disk. */
+  file: string | null;
+  line: number | null;
+  declarations: Record<string, string>;
+}
+
+/** The part of a target that names files. Every place in it has been checked against the disk. */
+export interface Origins {
+  source: Source | null;
+  /** Innermost first. */
+  usedAt: (Position & { component: string })[];
+  /** Winning first. */
+  rules: Rule[];
+  candidates?: Place[];
+  textSource?: Place;
+  item?: { index: number; count: number; key: string | null };
+  outline?: { tag: string; name: string; source: Source | null }[];
+}
+
+export interface Target extends Snapshot, Origins {
+  seq: number;
+}
+
+/** A target with what the hub keeps beside it. */
+export interface KeptTarget {
+  target: Target;
+  /** The version of each file that the target names, to follow its places through later edits. */
+  versions: Record<string, string>;
+  private: boolean;
+}

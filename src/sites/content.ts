@@ -1,0 +1,11 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { Duplex } from 'node:stream';
+import type { Tab } from '../hub/tab.ts';
+
+/** What a kind of site does with everything outside our own path. */
+export interface SiteContent {
+  request(request: IncomingMessage, response: ServerResponse): Promise<void>;
+  upgrade?(request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void>;
+  tabJoined?(tab: Tab): Promise<void>;
+  close(): void;
+}

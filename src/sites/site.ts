@@ -1,0 +1,103 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { hostname } from 'node:os';
+import type { Duplex } from 'node:stream';
+import { parse as parseCookies } from 'cookie';
+import type { WebSocket } from 'ws';
+import { readAsset, sendAsset } from '../http/assets.ts';
+import { assertOwnOrigin, isLocal, remoteError, sameSecret } from '../http/guards.ts';
+import { acceptSocket, type Listener, listen } from '../http/listener.ts';
+import { send, urlOf } from '../http/respond.ts';
+import { CHANNEL_PATH, LOADER_PATH, SOCKET_PATH } from '../protocol/constants.ts';
+import { DeixisError } from '../protocol/errors.ts';
+import type { PageConfig } from '../protocol/page-calls.ts';
+import { reachableHost } from '../store/address.ts';
+import { type Project, shortHash } from '../store/project.ts';
+import type { SiteRecord } from '../store/site-store.ts';
+import type { SiteContent } from './content.ts';
+
+const KEY_PARAMETER = 'deixis_key';
+
+export interface SiteHost {
+  project: Project;
+  connect(site: Site, socket: WebSocket): void;
+}
+
+/** Each kind's code loads when the first such site opens. */
+async function createContent({ target }: SiteRecord, project: Project): Promise<SiteContent> {
+  const { StaticSite } = await import('./static-site.ts');
+  return new StaticSite(target, project.root);
+}
+
+/** One port: the guards, then our own path, then the site's content. */
+export class Site {
+  /** Sites with the same target share their notes. */
+  readonly id: string;
+  readonly record: SiteRecord;
+  content: SiteContent | undefined;
+  /** Why it is not listening, if it is not. */
+  down: string | undefined;
+  lastUsedAt = Date.now();
+  readonly #host: SiteHost;
+  #listener: Listener | undefined;
+
+  constructor(record: SiteRecord, host: SiteHost) {
+    this.id = shortHash(record.target, 8);
+    this.record = record;
+    this.#host = host;
+  }
+
+  get url(): string {
+    const { host, port, remoteKey } = this.record;
+    if (!remoteKey) return `http://${reachableHost(host)}:${port}/`;
+    const everywhere = host === '0.0.0.0' || host === '::';
+    return `http://${everywhere ? hostname() : reachableHost(host)}:${port}/?${KEY_PARAMETER}=${remoteKey}`;
+  }
+
+  async start(port: number): Promise<void> {
+    this.content ??= await createContent(this.record, this.#host.project);
+    this.#listener = await listen(this.record.host, port, {
+      request: (request, response) => this.#request(request, response),
+      upgrade: (request, socket, head) => this.#upgrade(request, socket, head),
+    });
+    this.record.port = this.#listener.port;
+    this.down = undefined;
+  }
+
+  close(): void {
+    this.#listener?.close();
+    this.content?.close();
+  }
+
+  /** The key comes once in the URL; a cookie then carries it for the page's files and socket. */
+  #admit(request: IncomingMessage, response?: ServerResponse): void {
+    if (isLocal(request)) return;
+    const { remoteKey, port } = this.record;
+    const cookie = `${KEY_PARAMETER}_${port}`;
+    if (!remoteKey) throw remoteError();
+    if (sameSecret(parseCookies(request.headers.cookie ?? '')[cookie], remoteKey)) return;
+    if (!sameSecret(urlOf(request).searchParams.get(KEY_PARAMETER) ?? undefined, remoteKey)) throw remoteError();
+    response?.setHeader('set-cookie', `${cookie}=${remoteKey}; Path=/; HttpOnly; SameSite=Lax`);
+  }
+
+  async #request(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    this.#admit(request, response);
+    this.lastUsedAt = Date.now();
+    const { pathname } = urlOf(request);
+    if (!pathname.startsWith(CHANNEL_PATH)) return this.content?.request(request, response);
+    assertOwnOrigin(request, { required: false });
+    if (pathname !== LOADER_PATH) return sendAsset(response, 'page', pathname.slice(CHANNEL_PATH.length));
+    const config: PageConfig = { project: this.#host.project.id };
+    const loader = `(deixisConfig=>{${await readAsset('page', 'loader.js')}})(${JSON.stringify(config)})`;
+    send(response, 200, 'text/javascript; charset=utf-8', loader);
+  }
+
+  async #upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void> {
+    this.#admit(request);
+    if (urlOf(request).pathname === SOCKET_PATH) {
+      assertOwnOrigin(request, { required: true });
+      return acceptSocket(request, socket, head, (webSocket) => this.#host.connect(this, webSocket));
+    }
+    if (!this.content?.upgrade) throw new DeixisError('not_found', 'This site has no such WebSocket.');
+    await this.content.upgrade(request, socket, head);
+  }
+}

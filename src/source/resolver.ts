@@ -1,0 +1,93 @@
+import type { Cited } from '../core/brief.ts';
+import { parseStamp } from '../protocol/stamp.ts';
+import type { Capture, KeptTarget, Origins, Place, Position, Source } from '../protocol/target.ts';
+import type { VersionStore } from '../store/version-store.ts';
+import { excerptOf } from './excerpt.ts';
+import { SourceFiles } from './source-files.ts';
+import { SourceHistory } from './source-history.ts';
+
+type MapPlace = <P extends Place>(place: P) => P | undefined;
+
+/** Passes every place in a target through `map`. One that it gives up on becomes unknown. */
+function mapPlaces(origins: Origins, map: MapPlace): Origins {
+  const source = (place: Source | null): Source | null => (place && map(place)) ?? null;
+  return {
+    source: source(origins.source),
+    usedAt: origins.usedAt.flatMap((place) => map(place) ?? []),
+    rules: origins.rules.map((rule) => {
+      if (rule.file === null || rule.line === null) return rule;
+      return { ...rule, line: map({ file: rule.file, line: rule.line })?.line ?? null };
+    }),
+    candidates: origins.candidates?.flatMap((place) => map(place) ?? []),
+    textSource: origins.textSource && map(origins.textSource),
+    outline: origins.outline?.map((child) => ({ ...child, source: source(child.source) })),
+  };
+}
+
+/** Turns a page's clues into places that have been checked against the disk, and keeps them true. */
+export class Resolver {
+  readonly files: SourceFiles;
+  readonly history: SourceHistory;
+  #seq = 0;
+
+  constructor(root: string, siteRoots: () => string[], store: VersionStore) {
+    this.files = new SourceFiles(root, siteRoots);
+    this.history = new SourceHistory(this.files, store);
+  }
+
+  /** Where a stamp points today, if that tag is really written there. */
+  position(value: string | undefined, tag: string): Position | undefined {
+    const stamp = parseStamp(value);
+    const file = stamp && this.files.read(stamp.file);
+    if (!stamp || !file) return undefined;
+    const stamped = { file: file.file, line: stamp.line, column: stamp.column };
+    const place = this.history.follow(stamped, stamp.version ?? file.version);
+    const written = place && file.lines[place.line - 1]?.slice(place.column - 1, place.column + tag.length + 1);
+    return written?.toLowerCase().replace(/[\s/>]$/, '') === `<${tag.toLowerCase()}` ? place : undefined;
+  }
+
+  async resolve({ snapshot, clues }: Capture): Promise<KeptTarget> {
+    const seq = ++this.#seq;
+    const stamped = (stamp: string | undefined, tag: string, via: Source['via']): Source | null => {
+      const position = this.position(stamp, tag);
+      return position ? { ...position, via } : null;
+    };
+    const origins: Origins = {
+      source: clues.ancestor
+        ? stamped(clues.ancestor.stamp, clues.ancestor.tag, 'ancestor')
+        : stamped(clues.stamp, snapshot.tag, 'stamp'),
+      usedAt: [],
+      rules: [],
+    };
+    if (clues.children.length > 0) {
+      origins.outline = clues.children.map(({ tag, name, stamp }) => ({
+        tag,
+        name,
+        source: stamped(stamp, tag, 'stamp'),
+      }));
+    }
+    return { target: { ...snapshot, ...origins, seq }, versions: this.#remember(origins), private: clues.private };
+  }
+
+  /** The target with its places as they are on disk now, and the line that best shows it. */
+  cite(kept: KeptTarget): Cited {
+    const origins = mapPlaces(kept.target, (place) => this.history.follow(place, kept.versions[place.file]));
+    const target = { ...kept.target, ...origins };
+    const shown = target.usedAt[0] ?? target.source;
+    const line = shown && !kept.private && this.files.read(shown.file)?.lines[shown.line - 1];
+    return {
+      target,
+      excerpt: line ? { file: shown.file, line: shown.line, text: excerptOf(line, shown.column) } : undefined,
+    };
+  }
+
+  #remember(origins: Origins): KeptTarget['versions'] {
+    const versions: KeptTarget['versions'] = {};
+    mapPlaces(origins, (place) => {
+      const version = versions[place.file] ?? this.history.remember(place.file);
+      if (version) versions[place.file] = version;
+      return place;
+    });
+    return versions;
+  }
+}

@@ -1,0 +1,65 @@
+import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { relative, resolve, sep } from 'node:path';
+import QuickLRU from 'quick-lru';
+import { isInside, projectPath, shortHash } from '../store/project.ts';
+import { decode } from './html-text.ts';
+
+const SOURCE_FILE =
+  /\.(x?html?|[cm]?[jt]sx?|vue|svelte|astro|mdx?|svg|css|s[ac]ss|less|styl|pcss|php|phtml|erb|haml|slim|rb|py|njk|nunjucks|jinja2?|j2|twig|liquid|hbs|handlebars|mustache|ejs|eta|pug|tmpl|tpl|gohtml|templ|cshtml|razor|jsp|ftl|[hl]?eex|json|ya?ml|toml|po|properties|xlf|csv)$/i;
+export const MAX_SOURCE_BYTES = 64 * 1024 * 1024;
+const CACHED_FILES = 200;
+
+export function versionOf(bytes: Buffer | string): string {
+  return shortHash(bytes, 8);
+}
+
+export interface SourceFile {
+  /** As results give it. */
+  file: string;
+  path: string;
+  version: string;
+  lines: string[];
+}
+
+/** Reads the files that pages name. A page is not trusted, so: only source files, only inside the project. */
+export class SourceFiles {
+  readonly root: string;
+  readonly #siteRoots: () => string[];
+  readonly #cache = new QuickLRU<string, { signature: string; source: SourceFile }>({ maxSize: CACHED_FILES });
+
+  constructor(root: string, siteRoots: () => string[]) {
+    this.root = root;
+    this.#siteRoots = siteRoots;
+  }
+
+  /** The real path of `file` (from the project's root, or absolute), if it may be read. */
+  permit(file: string): string | undefined {
+    let path: string;
+    try {
+      path = realpathSync.native(resolve(this.root, file));
+    } catch {
+      return undefined;
+    }
+    const visibleUnder = (root: string): boolean =>
+      isInside(root, path) &&
+      relative(root, path)
+        .split(sep)
+        .every((part) => !part.startsWith('.'));
+    return SOURCE_FILE.test(path) && [this.root, ...this.#siteRoots()].some(visibleUnder) ? path : undefined;
+  }
+
+  /** The file as it is on disk now. */
+  read(file: string): SourceFile | undefined {
+    const path = this.permit(file);
+    const stat = path ? statSync(path, { throwIfNoEntry: false }) : undefined;
+    if (!path || !stat?.isFile() || stat.size > MAX_SOURCE_BYTES) return undefined;
+    const signature = `${stat.ino}:${stat.size}:${stat.ctimeMs}`;
+    const cached = this.#cache.get(path);
+    if (cached?.signature === signature) return cached.source;
+    const bytes = readFileSync(path);
+    const lines = decode(bytes).split(/\r\n?|\n/);
+    const source = { file: projectPath(this.root, path), path, version: versionOf(bytes), lines };
+    this.#cache.set(path, { signature, source });
+    return source;
+  }
+}

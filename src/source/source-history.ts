@@ -1,0 +1,52 @@
+import QuickLRU from 'quick-lru';
+import type { Place, Position } from '../protocol/target.ts';
+import type { VersionStore } from '../store/version-store.ts';
+import { alignPieces, type Outline, outlineOf, pieceAt, pointOf } from './outline.ts';
+import type { SourceFile, SourceFiles } from './source-files.ts';
+
+/** Follows places through edits. A note often waits while an agent edits the same file for another. */
+export class SourceHistory {
+  readonly #files: SourceFiles;
+  readonly #store: VersionStore;
+  readonly #outlines = new QuickLRU<string, Outline>({ maxSize: 50 });
+  readonly #alignments = new QuickLRU<string, Int32Array>({ maxSize: 50 });
+
+  constructor(files: SourceFiles, store: VersionStore) {
+    this.#files = files;
+    this.#store = store;
+  }
+
+  /** Keeps what is needed to follow places in the file as it is now, and names that version. */
+  remember(file: string): string | undefined {
+    const source = this.#files.read(file);
+    if (source) this.#store.save(source.version, this.#outline(source));
+    return source?.version;
+  }
+
+  /** Where a place in an earlier version is now; undefined if it is no longer there, or nobody can tell. */
+  follow<P extends Place | Position>(place: P, version: string | undefined): P | undefined {
+    const source = this.#files.read(place.file);
+    if (!source || version === undefined) return undefined;
+    if (source.version === version) return place;
+    const before = this.#outlines.get(version) ?? this.#store.load(version);
+    if (!before) return undefined;
+    this.#outlines.set(version, before);
+    const after = this.#outline(source);
+    const key = `${version}>${source.version}`;
+    const alignment = this.#alignments.get(key) ?? alignPieces(before, after);
+    this.#alignments.set(key, alignment);
+    const column = 'column' in place ? place.column : undefined;
+    const piece = pieceAt(before, place.line, column);
+    const moved = alignment[piece] ?? -1;
+    if (moved < 0) return undefined;
+    const now = pointOf(after, moved);
+    if (column === undefined) return { ...place, line: now.line };
+    return { ...place, line: now.line, column: now.column + column - pointOf(before, piece).column };
+  }
+
+  #outline(source: SourceFile): Outline {
+    const outline = this.#outlines.get(source.version) ?? outlineOf(source.lines);
+    this.#outlines.set(source.version, outline);
+    return outline;
+  }
+}

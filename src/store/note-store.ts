@@ -1,0 +1,47 @@
+import { readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { NOTE_STATUSES, type NoteRecord } from '../protocol/note.ts';
+import { ensureFolder, JsonFormat } from './files.ts';
+
+const format = new JsonFormat<NoteRecord>(
+  1,
+  (note) =>
+    Number.isInteger(note.id) &&
+    NOTE_STATUSES.includes(note.status) &&
+    Array.isArray(note.targets) &&
+    Array.isArray(note.thread) &&
+    typeof note.page?.url === 'string',
+);
+
+/** One file a note: a write costs the same however many there are, and damage stays within one. */
+export class NoteStore {
+  readonly #folder: string;
+
+  constructor(stateDir: string) {
+    this.#folder = join(stateDir, 'notes');
+    ensureFolder(this.#folder);
+  }
+
+  /** `lastId` counts files that were set aside too, so that no id is given out twice. */
+  load(): { notes: NoteRecord[]; lastId: number } {
+    const notes: NoteRecord[] = [];
+    let lastId = 0;
+    for (const name of readdirSync(this.#folder)) {
+      const path = join(this.#folder, name);
+      // A write that a crash cut short: it was never acknowledged.
+      if (/^\d+\.json\.\d+$/.test(name)) rmSync(path);
+      else lastId = Math.max(lastId, Number.parseInt(name, 10) || 0);
+      const note = /^\d+\.json$/.test(name) && format.read(path);
+      if (note) notes.push(note);
+    }
+    return { notes: notes.sort((a, b) => a.id - b.id), lastId };
+  }
+
+  save(note: NoteRecord): void {
+    format.write(join(this.#folder, `${note.id}.json`), note);
+  }
+
+  remove(id: number): void {
+    rmSync(join(this.#folder, `${id}.json`), { force: true });
+  }
+}

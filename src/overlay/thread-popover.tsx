@@ -91,7 +91,7 @@ export class ThreadPopover {
   }
 
   #place(): void {
-    const element = this.#key && this.#overlay.notes.all.get(this.#key)?.element;
+    const element = this.#overlay.notes.all.get(this.#key ?? '')?.element;
     if (!this.#key) return;
     const { x, y, width, height } = boxOf(element?.isConnected ? element : this.#overlay.pill.element);
     // The pin sits above the target's corner, and must stay in sight too.

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { HubClient, InputOf, ResultOf } from '../client/hub-client.ts';
+import { isUrlTarget } from '../core/site-name.ts';
 import {
   addCommand,
   type CommonFlags,
@@ -69,7 +70,7 @@ export async function serveInForeground(
 }
 
 export function addServeCommand(program: Command): void {
-  addCommand(program, 'serve <target>', 'Serve a folder or file with live reload.')
+  addCommand(program, 'serve <target>', 'Serve a folder or file with live reload, or proxy a local dev server.')
     .option('--port <port>', "the site's port (default: its last one, or a free one)", wholeNumber)
     .option('--open', 'open it in your browser')
     .option('--background', 'return at once, and leave it running')
@@ -79,7 +80,7 @@ export function addServeCommand(program: Command): void {
     .option('--host <host>', 'the address to listen on (default: 127.0.0.1)')
     .option('--allow-remote', 'allow a --host that is not loopback; the URL then carries a key')
     .action((given: string, flags: ServeFlags) => {
-      const isUrl = /^https?:\/\//i.test(given);
+      const isUrl = isUrlTarget(given);
       const target = isUrl ? given : resolve(given);
       const { port, host, allowRemote, ownerPid } = flags;
       const input = {

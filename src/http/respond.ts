@@ -1,6 +1,12 @@
 import { type IncomingMessage, type OutgoingHttpHeaders, type ServerResponse, STATUS_CODES } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { DeixisError, errorBody, httpStatus } from '../protocol/errors.ts';
+import { hostOf } from './guards.ts';
+
+/** The site's origin, as the browser names it. */
+export function ownUrl(request: IncomingMessage): URL {
+  return new URL(`http://${hostOf(request)}`);
+}
 
 export function urlOf(request: IncomingMessage): URL {
   // Joined as text: as a base, the origin would be lost to a path that starts with `//`.

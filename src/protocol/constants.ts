@@ -6,6 +6,8 @@ export const PROTOCOL_HEADER = 'deixis-protocol';
 export const CHANNEL_PATH = '/__deixis/';
 export const LOADER_PATH = `${CHANNEL_PATH}client.js`;
 export const SOCKET_PATH = `${CHANNEL_PATH}socket`;
+/** Carries a remote site's key: once in the URL, then in a cookie. */
+export const KEY_PARAMETER = 'deixis_key';
 
 export const OVERLAY_TAG = 'deixis-overlay';
 export const PRIVATE_ATTRIBUTE = 'data-deixis-private';

@@ -2,14 +2,22 @@ import type { IncomingMessage } from 'node:http';
 import { LOADER_PATH } from '../protocol/constants.ts';
 import { htmlTokenizer } from '../source/html-tokens.ts';
 
-/** A page is what a browser navigates to. HTML that a script fetches is data, and gets no client. */
-export function wantsPage(request: IncomingMessage): boolean {
-  const destination = request.headers['sec-fetch-dest'];
-  return destination === undefined || ['document', 'iframe', 'frame'].includes(destination);
+/** A browser is loading a page: by itself, through a service worker, or over plain HTTP, where it names no destination. */
+export function isNavigation({ headers }: IncomingMessage): boolean {
+  const destination = headers['sec-fetch-dest'] ?? 'empty';
+  if (destination === 'empty') return 'upgrade-insecure-requests' in headers;
+  return ['document', 'iframe', 'frame'].includes(destination);
 }
 
-export function loaderTag(): string {
-  return `<script src="${LOADER_PATH}" data-served="${Date.now()}"></script>`;
+/** A page is what a browser navigates to. HTML that a script fetches is data, and gets no client. */
+export function wantsPage(request: IncomingMessage): boolean {
+  const { 'sec-fetch-dest': destination, 'user-agent': agent = '', accept = '' } = request.headers;
+  // A tool such as curl is shown what a person would get.
+  return isNavigation(request) || (!destination && (!agent.startsWith('Mozilla/') || accept.startsWith('text/html')));
+}
+
+export function loaderTag(nonce?: string): string {
+  return `<script src="${LOADER_PATH}" data-served="${Date.now()}"${nonce ? ` nonce="${nonce}"` : ''}></script>`;
 }
 
 /**
@@ -30,13 +38,15 @@ export class InjectionFinder {
       if (this.#tag === 'head') this.#found(end + 1);
     },
     ontext: (start, end) => {
-      const from = start === 0 && this.#seen.startsWith('\xef\xbb\xbf') ? 3 : start;
+      // A byte order mark, which may arrive in pieces.
+      const from = this.#seen.startsWith('\xef\xbb\xbf'.slice(0, this.#seen.length)) ? Math.max(start, 3) : start;
       const text = this.#seen.slice(from, end).search(/[^\t\n\f\r ]/);
       if (text >= 0) this.#found(from + text);
     },
   });
 
-  write(chunk: Buffer): void {
+  /** A string is bytes read as latin1. */
+  write(chunk: Buffer | string): void {
     const text = chunk.toString('latin1');
     this.#seen += text;
     this.#tokenizer.write(text);

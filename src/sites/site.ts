@@ -7,7 +7,7 @@ import { readAsset, sendAsset } from '../http/assets.ts';
 import { assertOwnOrigin, isLocal, remoteError, sameSecret } from '../http/guards.ts';
 import { acceptSocket, type Listener, listen } from '../http/listener.ts';
 import { send, urlOf } from '../http/respond.ts';
-import { CHANNEL_PATH, LOADER_PATH, SOCKET_PATH } from '../protocol/constants.ts';
+import { CHANNEL_PATH, KEY_PARAMETER, LOADER_PATH, SOCKET_PATH } from '../protocol/constants.ts';
 import { DeixisError } from '../protocol/errors.ts';
 import type { PageConfig } from '../protocol/page-calls.ts';
 import { reachableHost } from '../store/address.ts';
@@ -15,15 +15,14 @@ import { type Project, shortHash } from '../store/project.ts';
 import type { SiteRecord } from '../store/site-store.ts';
 import type { SiteContent } from './content.ts';
 
-const KEY_PARAMETER = 'deixis_key';
-
 export interface SiteHost {
   project: Project;
   connect(site: Site, socket: WebSocket): void;
 }
 
 /** Each kind's code loads when the first such site opens. */
-async function createContent({ target }: SiteRecord, project: Project): Promise<SiteContent> {
+async function createContent({ kind, target }: SiteRecord, project: Project): Promise<SiteContent> {
+  if (kind === 'proxy') return new (await import('./proxy-site.ts')).ProxySite(target);
   const { StaticSite } = await import('./static-site.ts');
   return new StaticSite(target, project.root);
 }
@@ -47,10 +46,11 @@ export class Site {
   }
 
   get url(): string {
-    const { host, port, remoteKey } = this.record;
-    if (!remoteKey) return `http://${reachableHost(host)}:${port}/`;
-    const everywhere = host === '0.0.0.0' || host === '::';
-    return `http://${everywhere ? hostname() : reachableHost(host)}:${port}/?${KEY_PARAMETER}=${remoteKey}`;
+    const { host, port, remoteKey, firstPage = '/' } = this.record;
+    const everywhere = remoteKey && (host === '0.0.0.0' || host === '::');
+    const url = new URL(`http://${everywhere ? hostname() : reachableHost(host)}:${port}${firstPage}`);
+    if (remoteKey) url.searchParams.set(KEY_PARAMETER, remoteKey);
+    return url.href;
   }
 
   async start(port: number): Promise<void> {

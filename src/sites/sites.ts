@@ -47,7 +47,9 @@ export class Sites {
 
   /** Folders that count as inside the project. Ended sites count too, for the notes that they left. */
   roots(): string[] {
-    return [...this.list().map((site) => site.record), ...this.#ended].map(({ target }) => target);
+    return [...this.list().map((site) => site.record), ...this.#ended].flatMap(({ kind, target }) =>
+      kind === 'static' ? target : [],
+    );
   }
 
   async restore(): Promise<void> {
@@ -125,6 +127,7 @@ export class Sites {
         'End one with: deixis stop <site>',
       );
     }
+    if (spec.kind === 'proxy') this.#assertNoLoop(new URL(spec.target), port);
     const earlier = this.#ended.findLast(({ kind, target }) => kind === spec.kind && target === spec.target);
     const remoteKey = allowRemote ? (earlier?.remoteKey ?? randomBytes(18).toString('hex')) : undefined;
     const site = new Site({ ...spec, port: 0, remoteKey, background: false }, this.#host);
@@ -135,6 +138,16 @@ export class Sites {
     this.#ended = this.#ended.filter((record) => record !== earlier);
     this.#open.set(site, 0);
     return site;
+  }
+
+  #assertNoLoop(upstream: URL, port: number | undefined): void {
+    const ours = [port, ...this.list().map(({ record, down }) => (down ? undefined : record.port))];
+    if (!upstream.port || !ours.includes(Number(upstream.port))) return;
+    throw new DeixisError(
+      'bad_input',
+      `Port ${upstream.port} cannot be both a Deixis site and the dev server behind one.`,
+      "Give the dev server's own URL, and another --port or none.",
+    );
   }
 
   #hold(site: Site, until: AbortSignal): void {

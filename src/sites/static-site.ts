@@ -10,12 +10,14 @@ import { decode, encodingOf } from '../source/html-text.ts';
 import { MAX_SOURCE_BYTES, versionOf } from '../source/source-files.ts';
 import { stampHtml } from '../source/stamp-html.ts';
 import { projectPath } from '../store/project.ts';
+import { admissionFor, clientFilters } from './client-filters.ts';
 import type { SiteContent } from './content.ts';
 import { inject, loaderTag, wantsPage } from './inject.ts';
 import { ServedFiles } from './live-reload.ts';
 import { plainPage } from './plain-page.ts';
 import { mimeType, sendFile } from './send-file.ts';
 import { type Found, StaticPaths } from './static-paths.ts';
+import { filterBytes } from './text-filter.ts';
 
 interface StampedPage {
   html: Buffer;
@@ -107,7 +109,9 @@ export class StaticSite implements SiteContent {
     // The header names the encoding, since stamps can push a meta charset past where browsers look for it.
     const type = `text/html; charset=${page.encoding}`;
     if (wantsPage(request))
-      send(response, status, type, inject(page.html, loaderTag()), { 'cache-control': 'no-cache' });
+      send(response, status, type, filterBytes(clientFilters(admissionFor(request)), page.html), {
+        'cache-control': 'no-cache',
+      });
     // Turbo and htmx fetch whole pages to show them, so those keep their stamps.
     else if (/^\s*<!doctype/i.test(page.html.toString('utf8', 0, 200))) send(response, status, type, page.html);
     else sendFile(request, response, file, stat);

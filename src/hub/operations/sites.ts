@@ -1,4 +1,3 @@
-import { realpathSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import * as z from 'zod';
 import { DeixisError } from '../../protocol/errors.ts';
@@ -32,12 +31,10 @@ export function formatSite({ url, target, allowEval, down }: SiteView): string {
 function sitesNamed(hub: Hub, name: string): Site[] {
   let target = name;
   try {
-    target =
-      URL.canParse(name) && /^https?:/.test(name)
-        ? new URL(name).origin
-        : realpathSync.native(resolve(hub.project.root, name));
+    target = specFor(name, hub.project.root).target;
   } catch {
-    target = resolve(hub.project.root, name);
+    // A remote site's own URL, or a path that is gone.
+    target = /^https?:/.test(name) && URL.canParse(name) ? new URL(name).origin : resolve(hub.project.root, name);
   }
   const named = hub.sites
     .list()

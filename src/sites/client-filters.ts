@@ -1,0 +1,30 @@
+import { randomBytes } from 'node:crypto';
+import type { IncomingMessage } from 'node:http';
+import { ownUrl } from '../http/respond.ts';
+import { InjectionFinder, loaderTag } from './inject.ts';
+import { type Admission, metaPolicyFilter } from './policy.ts';
+import type { TextFilter } from './text-filter.ts';
+
+export function admissionFor(request: IncomingMessage): Admission {
+  return { host: ownUrl(request).host, nonce: randomBytes(16).toString('hex') };
+}
+
+function injectionFilter(tag: string): TextFilter {
+  const finder = new InjectionFinder();
+  let held: string | undefined = '';
+  return (text, last) => {
+    if (held === undefined) return text;
+    held += text;
+    finder.write(text);
+    if (finder.offset === undefined && !last) return '';
+    const [start, offset] = [held, finder.offset ?? held.length];
+    held = undefined;
+    // Our tag is ASCII, which would garble UTF-16.
+    return /^(\xff\xfe|\xfe\xff)/.test(start) ? start : start.slice(0, offset) + tag + start.slice(offset);
+  };
+}
+
+/** Gets the client into one page, and past the policies in its markup. */
+export function clientFilters(admission: Admission): TextFilter[] {
+  return [metaPolicyFilter(admission), injectionFilter(loaderTag(admission.nonce))];
+}

@@ -1,0 +1,48 @@
+import type { LookupAddress } from 'node:dns';
+import http, { type ClientRequest, type IncomingMessage, type OutgoingHttpHeaders } from 'node:http';
+import https from 'node:https';
+import type { LookupFunction } from 'node:net';
+import type { Transform } from 'node:stream';
+import { urlToHttpOptions } from 'node:url';
+import { constants, createBrotliDecompress, createUnzip } from 'node:zlib';
+
+const LOOPBACK: LookupAddress[] = [
+  { address: '127.0.0.1', family: 4 },
+  { address: '::1', family: 6 },
+];
+
+/** Every name that a site may have means this machine, whatever DNS says; a dev server may listen on either family. */
+const lookup: LookupFunction = (_name, _options, found) => process.nextTick(found, null, LOOPBACK);
+
+/** A dev server on this machine. */
+export class Upstream {
+  readonly url: URL;
+  readonly #agent: http.Agent;
+
+  constructor(origin: string) {
+    this.url = new URL(origin);
+    const options = { keepAlive: true, lookup, autoSelectFamily: true };
+    // Dev servers sign their own certificates, and the connection never leaves the machine.
+    this.#agent =
+      this.url.protocol === 'https:'
+        ? new https.Agent({ ...options, rejectUnauthorized: false })
+        : new http.Agent(options);
+  }
+
+  request(method: string | undefined, path: string | undefined, headers: OutgoingHttpHeaders): ClientRequest {
+    const options = { ...urlToHttpOptions(this.url), method, path, headers };
+    return http.request({ ...options, agent: this.#agent, maxHeaderSize: 256 * 1024 });
+  }
+
+  close(): void {
+    this.#agent.destroy();
+  }
+}
+
+/** The streams that undo an answer's compression; undefined for a kind that Node cannot undo. */
+export function decoders(answer: IncomingMessage): Transform[] | undefined {
+  const encoding = answer.headers['content-encoding']?.toLowerCase() ?? 'identity';
+  if (encoding === 'identity') return [];
+  if (encoding === 'br') return [createBrotliDecompress({ finishFlush: constants.BROTLI_OPERATION_FLUSH })];
+  return /^((x-)?gzip|deflate)$/.test(encoding) ? [createUnzip({ finishFlush: constants.Z_SYNC_FLUSH })] : undefined;
+}

@@ -47,7 +47,7 @@ export async function withClient<T>(
 }
 
 /** Ctrl-C closes the link first, which is what ends a foreground site and gives notes back. */
-export function closeOnInterrupt(client: HubClient): void {
+export function closeOnInterrupt(client: Pick<HubClient, 'close'>): void {
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.once(signal, () => client.close());
 }
 

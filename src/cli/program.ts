@@ -5,6 +5,7 @@ import { errorBody } from '../protocol/errors.ts';
 import { addCommand, type CommonFlags } from './command.ts';
 import { addDemoCommand } from './demo.ts';
 import { addHubCommands } from './hub-commands.ts';
+import { addRunCommand } from './run.ts';
 import { addServeCommand } from './serve.ts';
 import { addToolCommands } from './tool-commands.ts';
 
@@ -23,6 +24,7 @@ export function createProgram(): Command {
   addCommand(program, 'mcp', 'Run the MCP server on stdio.').action(async ({ root }: CommonFlags) =>
     (await import('../mcp/main.ts')).serveMcp(root),
   );
+  addRunCommand(program);
   addToolCommands(program);
   return program;
 }

@@ -80,6 +80,12 @@ export function hasUnreadReply(note: NoteRecord): boolean {
   return note.status === 'open' && note.thread.at(-1)?.from === 'person';
 }
 
+/** This agent has given the note back, with a reason, since the person last wrote. */
+export function gaveUp({ thread }: NoteRecord, agent: string): boolean {
+  const since = thread.findLastIndex(({ from }) => from === 'person') + 1;
+  return thread.slice(since).some((entry) => entry.agent === agent && entry.status === 'release');
+}
+
 function append(note: NoteRecord, entry: ThreadEntry): NoteRecord {
   // A run of progress lines is a status, not a conversation: only the latest is worth keeping.
   const replaces = entry.status === 'progress' && note.thread.at(-1)?.status === 'progress';

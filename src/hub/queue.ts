@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events';
-import { type Claimant, claim } from '../core/lifecycle.ts';
+import { type Claimant, claim, gaveUp } from '../core/lifecycle.ts';
 import type { NoteRecord } from '../protocol/note.ts';
 import type { Notes } from './notes.ts';
 
@@ -77,13 +77,18 @@ export class Queue extends EventEmitter<{ listeners: [] }> {
     try {
       for (const note of this.#notes.open().values()) {
         if (this.#waiters.size === 0) return;
-        const willing = [...this.#waiters].filter(({ agent }) => !note.barred?.includes(agent.name));
+        const willing = [...this.#waiters].filter(({ agent }) => this.#mayOffer(note, agent));
         const waiter = willing.find(({ agent }) => agent.name === note.lastHolder) ?? willing[0];
         waiter?.finish({ notes: this.#claimBatch(note, waiter) });
       }
     } finally {
       this.#dispatching = false;
     }
+  }
+
+  /** A runner that failed at a note would fail again at once, so it waits for the person's next words. */
+  #mayOffer(note: NoteRecord, agent: Claimant): boolean {
+    return !note.barred?.includes(agent.name) && !(this.#runners.has(agent) && gaveUp(note, agent.name));
   }
 
   #claimBatch(first: NoteRecord, { agent, room }: Waiter): NoteRecord[] {

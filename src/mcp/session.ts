@@ -1,3 +1,4 @@
+import { agentNameFor } from '../client/agent-name.ts';
 import { findProject } from '../client/find-project.ts';
 import { HubClient } from '../client/hub-client.ts';
 import type { Rendered } from '../protocol/link-calls.ts';
@@ -13,13 +14,7 @@ export class Session {
 
   constructor(root: string | undefined, clientName = 'agent') {
     this.#root = root;
-    // Two windows of one program are two agents.
-    this.#agent = `${
-      clientName
-        .replace(/[^a-z\d]+/gi, '-')
-        .replace(/^-|-mcp-client$/g, '')
-        .slice(0, 40) || 'agent'
-    }-${process.pid}`;
+    this.#agent = agentNameFor(clientName);
     // Back on a restarted hub without waiting for a call, so that held notes stay held.
     setInterval(() => this.#client?.connect('never').catch(() => {}), LOOK_EVERY_MS).unref();
   }

@@ -11,6 +11,7 @@ const HTTP_STATUS = {
   too_many: 429,
   cancelled: 499,
   internal: 500,
+  agent_failed: 502,
   storage: 507,
   no_tab: 503,
   no_hub: 503,

@@ -1,7 +1,8 @@
 import { boxOf } from '../page/tree.ts';
 import { isSendKey } from '../ui/keys.ts';
 import { button, h } from './elements.ts';
-import { cover, labelOf } from './highlight.ts';
+import { cover } from './highlight.ts';
+import { labelOf } from './label.ts';
 import { placeBeside } from './placement.ts';
 import { describePresence, INVITATION, type Presence } from './presence.ts';
 import type { Pick } from './selection.ts';

@@ -1,19 +1,11 @@
-import { stampOf } from '../page/describe.ts';
-import { ancestorsOf, boxOf } from '../page/tree.ts';
-import { parseStamp } from '../protocol/stamp.ts';
+import { boxOf } from '../page/tree.ts';
 import { h } from './elements.ts';
+import { labelOf } from './label.ts';
 import { moveTo, placeBeside } from './placement.ts';
 
 /** The label's font has one width, so its size is known without a layout. */
 const LABEL_CHAR_PX = 7.3;
 const LABEL_HEIGHT_PX = 24;
-
-/** An element in the developer's words: what it is, and where it is written. */
-export function labelOf(element: Element): [name: string, place: string] {
-  const own = stampOf(element);
-  const stamp = parseStamp(own ?? ancestorsOf(element).map(stampOf).find(Boolean));
-  return [element.localName, stamp ? `${own ? '' : 'in '}${stamp.file.split('/').at(-1)}:${stamp.line}` : ''];
-}
 
 /** Lays a box over an element, with the element's own corners. */
 export function cover(box: HTMLElement, element: Element): void {

@@ -20,7 +20,14 @@ const toolsModule = {
 // Each program is bundled apart, so that none loads what only another needs.
 const node = { outdir: 'dist/node', splitting: true };
 const [page] = await Promise.all([
-  bundleForBrowser({ entryPoints: { main: 'src/overlay/main.ts' }, outdir: 'dist/page', splitting: true }),
+  bundleForBrowser({
+    entryPoints: { main: 'src/overlay/main.ts' },
+    outdir: 'dist/page',
+    splitting: true,
+    // What loads on demand then depends on all of the eager code, which so stays in one chunk. Otherwise it is cut up
+    // by who else uses what, and each piece costs a request and compresses worse.
+    inject: ['src/overlay/main.ts'],
+  }),
   bundleForBrowser({ entryPoints: { loader: 'src/page/loader.ts' }, outdir: 'dist/page', format: 'iife' }),
   bundleForNode({ ...node, entryPoints: { hub: 'src/hub/main.ts' }, chunkNames: 'hub-[name]-[hash]' }),
   bundleForNode({

@@ -38,8 +38,8 @@ function ownNote(hub: Hub, tab: Tab, id: number): NoteRecord {
   return note;
 }
 
-function targetsOf(hub: Hub, draft: Draft): Promise<KeptTarget[]> {
-  return Promise.all(draft.captures.map((capture) => hub.selections.resolve(capture)));
+function targetsOf(hub: Hub, tab: Tab, draft: Draft): Promise<KeptTarget[]> {
+  return Promise.all(draft.captures.map((capture) => hub.selections.resolve(capture, tab)));
 }
 
 const handlers: Handlers = {
@@ -56,7 +56,7 @@ const handlers: Handlers = {
   async send(hub, tab, { drafts }) {
     const fresh = drafts.map(async (draft) => {
       const { key, comment, page } = draft;
-      return { key, comment, page, site: tab.site.id, tab: tab.id, targets: await targetsOf(hub, draft) };
+      return { key, comment, page, site: tab.site.id, tab: tab.id, targets: await targetsOf(hub, tab, draft) };
     });
     return hub.notes.add(await Promise.all(fresh)).map(({ id }) => noteCard(ownNote(hub, tab, id)));
   },
@@ -66,8 +66,8 @@ const handlers: Handlers = {
     return noteCard(hub.notes.get(input.id));
   },
 
-  async prompt(hub, _tab, draft) {
-    const cited = (await targetsOf(hub, draft)).map((kept) => hub.resolver.cite(kept));
+  async prompt(hub, tab, draft) {
+    const cited = (await targetsOf(hub, tab, draft)).map((kept) => hub.resolver.cite(kept));
     return brief({ ...draft, thread: [] }, cited);
   },
 

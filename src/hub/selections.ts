@@ -31,22 +31,22 @@ export class Selections {
 
   update(tab: Tab, { single, multi }: FromPage['select']): void {
     const selection = this.of(tab);
-    if (single !== undefined) selection.single = single && this.#resolveOnce(single);
-    if (multi) selection.multi = multi.map((capture) => this.#resolveOnce(capture));
+    if (single !== undefined) selection.single = single && this.#resolveOnce(single, tab);
+    if (multi) selection.multi = multi.map((capture) => this.#resolveOnce(capture, tab));
     const fresh = [selection.single ?? [], selection.multi].flat().filter((kept) => !selection.history.includes(kept));
     selection.history = [...fresh.reverse(), ...selection.history].slice(0, HISTORY_LENGTH);
   }
 
   /** Reuses the places found at the click. The snapshot is the sender's, since edits may have been added to it. */
-  async resolve(capture: Capture): Promise<KeptTarget> {
-    const kept = await this.#resolveOnce(capture);
+  async resolve(capture: Capture, tab: Tab): Promise<KeptTarget> {
+    const kept = await this.#resolveOnce(capture, tab);
     return { ...kept, target: { ...kept.target, ...capture.snapshot } };
   }
 
-  #resolveOnce(capture: Capture): Promise<KeptTarget> {
+  #resolveOnce(capture: Capture, tab: Tab): Promise<KeptTarget> {
     const known = this.#resolved.get(capture.key);
     if (known) return known;
-    const kept = this.#resolver.resolve(capture);
+    const kept = this.#resolver.resolve(capture, tab);
     this.#resolved.set(capture.key, kept);
     kept.catch(() => this.#resolved.delete(capture.key));
     return kept;

@@ -4,11 +4,12 @@ import type { PageInfo } from '../protocol/note.ts';
 import type { FromPage, PageCalls } from '../protocol/page-calls.ts';
 import type { Input, Output, Rpc } from '../protocol/rpc.ts';
 import type { Site } from '../sites/site.ts';
+import type { PageReader } from '../source/page-reader.ts';
 
 const CALL_TIMEOUT_MS = 10_000;
 
 /** A connected page, for one load. A reload makes a new Tab with the same id. */
-export class Tab {
+export class Tab implements PageReader {
   readonly id: string;
   readonly site: Site;
   readonly userAgent: string;
@@ -52,6 +53,33 @@ export class Tab {
 
   tell<Name extends keyof PageCalls>(name: Name, input: Input<PageCalls[Name]>): void {
     this.#rpc.tell(name, input);
+  }
+
+  async read(url: string, copy: 'loaded' | 'current'): Promise<string | undefined> {
+    const own = this.#onOwnSite(url);
+    const fromSite = async (): Promise<string | undefined> =>
+      own && this.site.content?.read?.(own.pathname + own.search);
+    const fromTab = async (): Promise<string | undefined> => {
+      const text = await this.call('read', { url, copy }).catch(() => undefined);
+      return typeof text === 'string' ? text : undefined;
+    };
+    // Only the browser still has the copy that it loaded; the site is quicker, and no policy of the page stops it.
+    if (own && this.site.content?.fileAt) return fromSite();
+    return copy === 'loaded' ? ((await fromTab()) ?? fromSite()) : ((await fromSite()) ?? fromTab());
+  }
+
+  fileAt(url: string): string | undefined {
+    const own = this.#onOwnSite(url);
+    return own && this.site.content?.fileAt?.(own.pathname);
+  }
+
+  scripts(): Promise<string[]> {
+    return this.call('scripts', null).catch(() => []);
+  }
+
+  #onOwnSite(url: string): URL | undefined {
+    const parsed = URL.canParse(url) ? new URL(url) : undefined;
+    return parsed && this.page.url.startsWith(`${parsed.origin}/`) ? parsed : undefined;
   }
 
   disconnect(): void {

@@ -5,6 +5,7 @@ import type { Handlers } from '../protocol/rpc.ts';
 import { captureOf } from './describe.ts';
 import { refresh, resources } from './refresh.ts';
 import { SelectorMaker } from './selector.ts';
+import { read, scripts } from './served.ts';
 import { queryAll } from './tree.ts';
 
 export function find(selector: string): Element[] {
@@ -28,6 +29,8 @@ export const drive: Handlers<DriveCalls> = {
       captures: await Promise.all(matches.slice(0, limit).map((match) => captureOf(match, maker))),
     };
   },
+  read,
+  scripts,
   resources,
   refresh,
 };

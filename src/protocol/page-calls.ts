@@ -73,6 +73,9 @@ export interface DriveCalls {
   describe(query: { selector: string; limit: number }): { count: number; captures: Capture[] };
   /** The paths that this document has loaded from its own origin, and when the hub served it. */
   resources(none: null): { document: string; paths: string[]; servedAt: number };
+  /** The text of a style sheet, script or source map, or null if it cannot be had. */
+  read(file: { url: string; copy: 'loaded' | 'current' }): string | null;
+  scripts(none: null): string[];
   /** Swaps these style sheets in place; with none named, reloads the page. */
   refresh(changed: { styles?: string[] }): void;
 }

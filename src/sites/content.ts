@@ -7,5 +7,9 @@ export interface SiteContent {
   request(request: IncomingMessage, response: ServerResponse): Promise<void>;
   upgrade?(request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void>;
   tabJoined?(tab: Tab): Promise<void>;
+  /** The file behind a URL path, if the site serves files. */
+  fileAt?(path: string): string | undefined;
+  /** What is served at a path and query, had without the tab's help. */
+  read?(path: string): Promise<string | undefined>;
   close(): void;
 }

@@ -1,20 +1,12 @@
 import { type FSWatcher, statSync, watch } from 'node:fs';
 import { dirname } from 'node:path';
+import { signatureOf } from '../source/source-files.ts';
 import { isInside } from '../store/project.ts';
 
 /** An editor's save is several events; a build is many files. */
 const QUIET_MS = 25;
 const MAX_DELAY_MS = 500;
 const MAX_WATCHED_FILES = 20_000;
-
-function signatureOf(path: string): string {
-  try {
-    const { ino, size, ctimeMs } = statSync(path);
-    return `${ino}:${size}:${ctimeMs}`;
-  } catch {
-    return 'missing';
-  }
-}
 
 /**
  * Watches the files that pages have asked for, and no others, so its cost does not grow with the project.

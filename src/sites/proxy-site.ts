@@ -95,6 +95,10 @@ export class ProxySite implements SiteContent {
     outgoing.end();
   }
 
+  read(path: string): Promise<string | undefined> {
+    return this.#upstream.read(path);
+  }
+
   close(): void {
     this.#upstream.close();
   }

@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync, type Stats } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { htmlEscape } from 'escape-goat';
 import QuickLRU from 'quick-lru';
@@ -82,6 +83,20 @@ export class StaticSite implements SiteContent {
       tab,
       changed.map(({ path }) => path),
     );
+  }
+
+  fileAt(path: string): string | undefined {
+    try {
+      const found = this.#paths.find(decodePath(path));
+      return found.stat?.isFile() && found.stat.size <= MAX_SOURCE_BYTES ? found.path : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
+  async read(path: string): Promise<string | undefined> {
+    const file = this.fileAt(path.replace(/\?.*/, ''));
+    return file && decode(await readFile(file));
   }
 
   close(): void {

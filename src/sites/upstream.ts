@@ -1,11 +1,16 @@
 import type { LookupAddress } from 'node:dns';
+import { once } from 'node:events';
 import http, { type ClientRequest, type IncomingMessage, type OutgoingHttpHeaders } from 'node:http';
 import https from 'node:https';
 import type { LookupFunction } from 'node:net';
-import type { Transform } from 'node:stream';
+import { pipeline, type Transform } from 'node:stream';
 import { urlToHttpOptions } from 'node:url';
 import { constants, createBrotliDecompress, createUnzip } from 'node:zlib';
+import { getStreamAsBuffer } from 'get-stream';
+import { decode } from '../source/html-text.ts';
+import { MAX_SOURCE_BYTES } from '../source/source-files.ts';
 
+const READ_TIMEOUT_MS = 5000;
 const LOOPBACK: LookupAddress[] = [
   { address: '127.0.0.1', family: 4 },
   { address: '::1', family: 6 },
@@ -32,6 +37,23 @@ export class Upstream {
   request(method: string | undefined, path: string | undefined, headers: OutgoingHttpHeaders): ClientRequest {
     const options = { ...urlToHttpOptions(this.url), method, path, headers };
     return http.request({ ...options, agent: this.#agent, maxHeaderSize: 256 * 1024 });
+  }
+
+  /** The text of a style sheet, script or source map; undefined if there is none at that path. */
+  async read(path: string): Promise<string | undefined> {
+    // Vite answers a style sheet's URL with a script unless CSS is asked for.
+    const accept = /\.(s?[ac]ss|less|styl)(\?|$)/.test(path) ? 'text/css,*/*;q=0.1' : '*/*';
+    const outgoing = this.request('GET', path, { accept });
+    outgoing.on('error', () => {}).setTimeout(READ_TIMEOUT_MS, () => outgoing.destroy());
+    try {
+      const [answer] = (await once(outgoing.end(), 'response')) as [IncomingMessage];
+      const stages = answer.statusCode === 200 && !answer.headers['content-type']?.includes('html') && decoders(answer);
+      if (!stages) return void answer.destroy();
+      const body = stages[0] ? pipeline(answer, stages[0], () => {}) : answer;
+      return decode(await getStreamAsBuffer(body, { maxBuffer: MAX_SOURCE_BYTES }));
+    } catch {
+      return undefined;
+    }
   }
 
   close(): void {

@@ -69,3 +69,17 @@ export function alignPieces(before: Outline, after: Outline): Int32Array {
   }
   return moved;
 }
+
+/** Where a point of `before` is in `after`; undefined if its piece was edited. With no column, it is the line's first piece. */
+export function followPoint(
+  before: Outline,
+  after: Outline,
+  alignment: Int32Array,
+  { line, column }: { line: number; column?: number },
+): Point | undefined {
+  const piece = pieceAt(before, line, column);
+  const moved = alignment[piece] ?? -1;
+  if (moved < 0) return undefined;
+  const now = pointOf(after, moved);
+  return column === undefined ? now : { line: now.line, column: now.column + column - pointOf(before, piece).column };
+}

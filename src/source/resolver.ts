@@ -3,8 +3,10 @@ import { parseStamp } from '../protocol/stamp.ts';
 import type { Capture, KeptTarget, Origins, Place, Position, Source } from '../protocol/target.ts';
 import type { VersionStore } from '../store/version-store.ts';
 import { excerptOf } from './excerpt.ts';
+import type { PageReader } from './page-reader.ts';
 import { SourceFiles } from './source-files.ts';
 import { SourceHistory } from './source-history.ts';
+import type { Tracing } from './tracing.ts';
 
 type MapPlace = <P extends Place>(place: P) => P | undefined;
 
@@ -29,10 +31,17 @@ export class Resolver {
   readonly files: SourceFiles;
   readonly history: SourceHistory;
   #seq = 0;
+  #tracing: Promise<Tracing> | undefined;
 
   constructor(root: string, siteRoots: () => string[], store: VersionStore) {
     this.files = new SourceFiles(root, siteRoots);
     this.history = new SourceHistory(this.files, store);
+  }
+
+  /** What follows served code back to the disk. It loads at first use. */
+  tracing(): Promise<Tracing> {
+    this.#tracing ??= import('./tracing.ts').then(({ Tracing }) => new Tracing(this.files));
+    return this.#tracing;
   }
 
   /** Where a stamp points today, if that tag is really written there. */
@@ -46,7 +55,7 @@ export class Resolver {
     return written?.toLowerCase().replace(/[\s/>]$/, '') === `<${tag.toLowerCase()}` ? place : undefined;
   }
 
-  async resolve({ snapshot, clues }: Capture): Promise<KeptTarget> {
+  async resolve({ snapshot, clues }: Capture, _page: PageReader): Promise<KeptTarget> {
     const seq = ++this.#seq;
     const stamped = (stamp: string | undefined, tag: string, via: Source['via']): Source | null => {
       const position = this.position(stamp, tag);

@@ -13,6 +13,24 @@ export function versionOf(bytes: Buffer | string): string {
   return shortHash(bytes, 8);
 }
 
+/** Changes when the file does; for a folder, when an entry is added or removed. */
+export function signatureOf(path: string): string {
+  try {
+    const { ino, size, ctimeMs } = statSync(path);
+    return `${ino}:${size}:${ctimeMs}`;
+  } catch {
+    return 'missing';
+  }
+}
+
+export function isSourceName(path: string): boolean {
+  return SOURCE_FILE.test(path);
+}
+
+export function linesOf(text: string): string[] {
+  return text.split(/\r\n?|\n/);
+}
+
 export interface SourceFile {
   /** As results give it. */
   file: string;
@@ -45,7 +63,7 @@ export class SourceFiles {
       relative(root, path)
         .split(sep)
         .every((part) => !part.startsWith('.'));
-    return SOURCE_FILE.test(path) && [this.root, ...this.#siteRoots()].some(visibleUnder) ? path : undefined;
+    return isSourceName(path) && [this.root, ...this.#siteRoots()].some(visibleUnder) ? path : undefined;
   }
 
   /** The file as it is on disk now. */
@@ -57,7 +75,7 @@ export class SourceFiles {
     const cached = this.#cache.get(path);
     if (cached?.signature === signature) return cached.source;
     const bytes = readFileSync(path);
-    const lines = decode(bytes).split(/\r\n?|\n/);
+    const lines = linesOf(decode(bytes));
     const source = { file: projectPath(this.root, path), path, version: versionOf(bytes), lines };
     this.#cache.set(path, { signature, source });
     return source;

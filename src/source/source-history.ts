@@ -1,7 +1,7 @@
 import QuickLRU from 'quick-lru';
 import type { Place, Position } from '../protocol/target.ts';
 import type { VersionStore } from '../store/version-store.ts';
-import { alignPieces, type Outline, outlineOf, pieceAt, pointOf } from './outline.ts';
+import { alignPieces, followPoint, type Outline, outlineOf } from './outline.ts';
 import type { SourceFile, SourceFiles } from './source-files.ts';
 
 /** Follows places through edits. A note often waits while an agent edits the same file for another. */
@@ -35,13 +35,8 @@ export class SourceHistory {
     const key = `${version}>${source.version}`;
     const alignment = this.#alignments.get(key) ?? alignPieces(before, after);
     this.#alignments.set(key, alignment);
-    const column = 'column' in place ? place.column : undefined;
-    const piece = pieceAt(before, place.line, column);
-    const moved = alignment[piece] ?? -1;
-    if (moved < 0) return undefined;
-    const now = pointOf(after, moved);
-    if (column === undefined) return { ...place, line: now.line };
-    return { ...place, line: now.line, column: now.column + column - pointOf(before, piece).column };
+    const now = followPoint(before, after, alignment, place);
+    return now && ('column' in place ? { ...place, ...now } : { ...place, line: now.line });
   }
 
   #outline(source: SourceFile): Outline {

@@ -16,7 +16,11 @@ export async function matchTargets(
 ): Promise<{ tab: Tab; count: number; targets: KeptTarget[] }> {
   const tab = await context.tab();
   const { count, captures } = await tab.call('describe', { selector: query, limit });
-  return { tab, count, targets: await Promise.all(captures.map((capture) => context.hub.resolver.resolve(capture))) };
+  return {
+    tab,
+    count,
+    targets: await Promise.all(captures.map((capture) => context.hub.resolver.resolve(capture, tab))),
+  };
 }
 
 export async function citeAll({ hub }: Context, targets: (KeptTarget | Promise<KeptTarget>)[]): Promise<Cited[]> {

@@ -1,0 +1,26 @@
+import { MAX_MESSAGE_BYTES } from '../protocol/constants.ts';
+
+const READ_TIMEOUT_MS = 5000;
+
+/** Fetches a style sheet, script or source map for the hub: from the page's own origin, or a dev server beside it. */
+export async function read({ url, copy }: { url: string; copy: 'loaded' | 'current' }): Promise<string | null> {
+  try {
+    const { origin, hostname } = new URL(url);
+    if (origin !== location.origin && !/^(localhost|127\.0\.0\.1|\[::1\])$/.test(hostname)) return null;
+    const cache = copy === 'loaded' ? 'force-cache' : 'no-cache';
+    const response = await fetch(url, { cache, signal: AbortSignal.timeout(READ_TIMEOUT_MS) });
+    // A dev server answers an unknown path with the app's page, which is not ours to send.
+    if (!response.ok || response.headers.get('content-type')?.includes('html')) return null;
+    const text = await response.text();
+    return new Blob([JSON.stringify(text)]).size < MAX_MESSAGE_BYTES - 1000 ? text : null;
+  } catch {
+    return null;
+  }
+}
+
+export function scripts(): string[] {
+  const loaded = performance.getEntriesByType('resource') as PerformanceResourceTiming[];
+  const urls = [...document.scripts].map(({ src }) => src);
+  urls.push(...loaded.filter(({ initiatorType }) => initiatorType === 'script').map(({ name }) => name));
+  return [...new Set(urls)].filter(Boolean);
+}

@@ -1,0 +1,96 @@
+import { unescape as decodeLeniently } from 'node:querystring';
+import type { Position } from '../protocol/target.ts';
+import { alignPieces, followPoint, outlineOf, type Point } from './outline.ts';
+import { freshSince, type PageReader } from './page-reader.ts';
+import type { ProjectFiles } from './project-files.ts';
+import { linesOf, type SourceFile, type SourceFiles } from './source-files.ts';
+
+const MAX_NAMESAKES = 30;
+/** How much of a text must still be in a file for that to be the same file, edited. */
+const MIN_SHARE_KEPT = 0.6;
+
+/** A source as a server or a map names it: a URL, a path on any machine, or a bundler's own spelling. */
+export interface Named {
+  name: string;
+  content?: string;
+}
+
+function partsOf(name: string): string[] {
+  const path = decodeLeniently(name.replace(/[?#].*/, '')).replaceAll('\\', '/');
+  const parts = path.replace(/^[a-z-]{2,}:\/\/[^/]*/i, '').split('/');
+  return parts.filter((part) => !/^(\.{0,2}|@fs|\[project\])$/.test(part));
+}
+
+function sharedEnd(parts: string[], file: string): number {
+  const own = file.split('/');
+  let count = 0;
+  while (count < own.length && own.at(-1 - count) === parts.at(-1 - count)) count++;
+  return count;
+}
+
+/** Finds the file on disk that a served or mapped source is. A name alone proves little, so content decides. */
+export class FileFinder {
+  readonly #files: SourceFiles;
+  readonly #project: ProjectFiles;
+
+  constructor(files: SourceFiles, project: ProjectFiles) {
+    this.#files = files;
+    this.#project = project;
+  }
+
+  /** Files that `name` may mean, in groups of equal likelihood, likeliest first. */
+  async *namesakes(page: PageReader, name: string): AsyncGenerator<SourceFile[]> {
+    const read = (paths: (string | undefined)[]): SourceFile[] =>
+      paths.flatMap((path) => (path && this.#files.read(path)) || []);
+    const parts = partsOf(name);
+    const path = parts.join('/');
+    if (!path) return;
+    yield read([page.fileAt(name)]);
+    yield read([`/${path}`]);
+    yield read([path]);
+    // A server may add a digest to a file's name.
+    const plain = [...parts.slice(0, -1), parts.at(-1)?.replace(/[.-][\da-f]{7,}(?=\.\w+$)/, '') ?? ''];
+    const listed = await this.#project.list(freshSince(page));
+    const ranks = new Map<number, string[]>();
+    for (const file of listed.filter(
+      (each) => each.endsWith(plain.at(-1) ?? '') || each.endsWith(parts.at(-1) ?? ''),
+    )) {
+      const rank = Math.max(sharedEnd(parts, file), sharedEnd(plain, file));
+      if (rank > 0) ranks.set(rank, [...(ranks.get(rank) ?? []), file].slice(0, MAX_NAMESAKES));
+    }
+    for (const [, files] of [...ranks].sort(([a], [b]) => b - a)) yield read(files);
+    // What git ignores, libraries among it, under a prefix of the server's or another machine's root.
+    for (let from = 1; from < parts.length - 1; from++) yield read([parts.slice(from).join('/')]);
+  }
+
+  /** Where a point of the source is now. */
+  async place(page: PageReader, { name, content }: Named, point: Point): Promise<Position | undefined> {
+    const lines = content === undefined ? undefined : linesOf(content.replace(/^\ufeff/, ''));
+    const isSame = (file: SourceFile): boolean =>
+      !lines || (lines.length === file.lines.length && lines.every((line, index) => line === file.lines[index]));
+    const parts = partsOf(name);
+    let likeliest: SourceFile[] | undefined;
+    for await (const group of this.namesakes(page, name)) {
+      const [same, twin] = group.filter(isSame);
+      if (same && !twin && point.line <= same.lines.length)
+        return { file: same.file, line: point.line, column: point.column };
+      if (same) return undefined;
+      if (group.length === 0 || likeliest) continue;
+      likeliest = group;
+      // The name is certain, so a copy elsewhere, as old as the page, is not what was meant.
+      if (
+        group.length === 1 &&
+        sharedEnd(parts, group[0]?.path.replaceAll('\\', '/') ?? '') === parts.length &&
+        parts.length > 1
+      )
+        break;
+    }
+    const [edited, other] = likeliest ?? [];
+    if (!lines || !edited || other) return undefined;
+    const [before, after] = [outlineOf(lines), outlineOf(edited.lines)];
+    const alignment = alignPieces(before, after);
+    if (alignment.filter((piece) => piece >= 0).length < alignment.length * MIN_SHARE_KEPT) return undefined;
+    const now = followPoint(before, after, alignment, point);
+    return now && { file: edited.file, ...now };
+  }
+}

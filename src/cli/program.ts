@@ -7,6 +7,7 @@ import { addDemoCommand } from './demo.ts';
 import { addHubCommands } from './hub-commands.ts';
 import { addRunCommand } from './run.ts';
 import { addServeCommand } from './serve.ts';
+import { addSetupCommands } from './setup-commands.ts';
 import { addToolCommands } from './tool-commands.ts';
 
 const EXIT_FAILURE = 1;
@@ -24,6 +25,7 @@ export function createProgram(): Command {
   addCommand(program, 'mcp', 'Run the MCP server on stdio.').action(async ({ root }: CommonFlags) =>
     (await import('../mcp/main.ts')).serveMcp(root),
   );
+  addSetupCommands(program);
   addRunCommand(program);
   addToolCommands(program);
   return program;

@@ -46,8 +46,10 @@ function addToolCommand(program: Command, { name, summary, input, tool }: Catalo
   for (const [field, schema] of Object.entries(input.properties)) {
     if (field !== main) command.addOption(optionFor(field, schema).makeOptionMandatory(required(field)));
   }
-  command.action(() => {
-    const { root, json, as, ...fields } = command.opts();
+  if (name === 'watch') command.option('--follow', 'print a line for each note as it comes, and claim none');
+  command.action(async () => {
+    const { root, json, as, follow, ...fields } = command.opts();
+    if (follow) return (await import('./follow.ts')).followNotes({ root, json });
     const given = main ? { ...fields, [main]: command.args[0] } : fields;
     return withClient({ root }, { agent: as }, (client) => printOperation(client, name, given, { json }));
   });

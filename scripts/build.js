@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { checkBudgets } from './budgets.js';
 import { bundleForBrowser, bundleForNode, evaluate, root } from './bundle.js';
@@ -37,5 +37,7 @@ const [page] = await Promise.all([
     plugins: [toolsModule],
   }),
 ]);
+
+writeFileSync(join(root, 'dist/page/blank.html'), '<!doctype html><title>Deixis</title>');
 
 checkBudgets(page.metafile.outputs);

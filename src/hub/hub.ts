@@ -3,9 +3,11 @@ import { Sites } from '../sites/sites.ts';
 import { Resolver } from '../source/resolver.ts';
 import type { Address } from '../store/address.ts';
 import { NoteStore } from '../store/note-store.ts';
+import { PictureStore } from '../store/picture-store.ts';
 import type { Project } from '../store/project.ts';
 import { VersionStore } from '../store/version-store.ts';
 import type { Link } from './agent-link.ts';
+import { Journals } from './journals.ts';
 import { noteCard } from './note-views.ts';
 import { Notes } from './notes.ts';
 import { connectPage } from './page-socket.ts';
@@ -20,6 +22,8 @@ export class Hub extends EventEmitter<{ stop: [] }> {
   readonly startedAt = Date.now();
   readonly tabs = new Tabs();
   readonly links = new Set<Link>();
+  readonly journals = new Journals();
+  readonly pictures: PictureStore;
   readonly notes: Notes;
   readonly queue: Queue;
   readonly sites: Sites;
@@ -32,6 +36,7 @@ export class Hub extends EventEmitter<{ stop: [] }> {
     this.project = project;
     this.address = address;
     this.notes = new Notes(new NoteStore(project.stateDir));
+    this.pictures = new PictureStore(project.stateDir);
     this.queue = new Queue(this.notes);
     this.sites = new Sites({ project, connect: (site, socket) => connectPage(this, site, socket) });
     this.resolver = new Resolver(project.root, () => this.sites.roots(), new VersionStore(project.stateDir));

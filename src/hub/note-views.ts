@@ -35,6 +35,7 @@ export function noteCard(note: NoteRecord): NoteCard {
     comment,
     thread,
     check,
+    pictures: note.pictures,
     accepted: note.accepted ?? false,
     holder: note.claim?.agent ?? null,
     route: page.route,

@@ -16,6 +16,7 @@ import type { KeptTarget } from '../protocol/target.ts';
 import { validate } from '../protocol/validate.ts';
 import type { Site } from '../sites/site.ts';
 import type { Hub } from './hub.ts';
+import { attachPicture, notePicture } from './note-pictures.ts';
 import { noteCard } from './note-views.ts';
 import { Tab } from './tab.ts';
 
@@ -65,6 +66,11 @@ const handlers: Handlers = {
     hub.notes.commit(answer(ownNote(hub, tab, input.id), input, Date.now()));
     return noteCard(hub.notes.get(input.id));
   },
+
+  activity: (hub, tab, activity) => hub.journals.of(tab).add(activity),
+  picture: (hub, tab, { id, which, data }) => attachPicture(hub, ownNote(hub, tab, id).id, which, data),
+  getPicture: (hub, tab, { id, which }) => notePicture(hub, ownNote(hub, tab, id).id, which),
+  scripts: (_hub, tab) => tab.site.scripts.read().entries,
 
   async prompt(hub, tab, draft) {
     const cited = (await targetsOf(hub, tab, draft)).map((kept) => hub.resolver.cite(kept));

@@ -1,3 +1,6 @@
+import { pageInfo } from '../page/location.ts';
+import { resources } from '../page/resources.ts';
+import type { AgentCalls } from '../protocol/drive-calls.ts';
 import type { DriveCalls, OverlayCalls } from '../protocol/page-calls.ts';
 import type { Handlers } from '../protocol/rpc.ts';
 import type { Overlay } from './overlay.ts';
@@ -8,10 +11,17 @@ export function answerHub(overlay: Overlay): (name: string, input: unknown) => u
     note: (card) => overlay.notes.update([card]),
     presence: ({ listeners }) => overlay.setPresence({ listeners }),
     toast: ({ message, status, agent }) => overlay.toasts.show(message, status, agent),
+    pageInfo,
+    resources,
+    flush: () => overlay.recorder.flush(),
   };
+  let loaded: Handlers<DriveCalls & AgentCalls> | undefined;
   return async (name, input) => {
     if (name in handlers) return handlers[name as keyof OverlayCalls](input as never);
-    const { drive } = await import('../page/drive.ts');
-    return drive[name as keyof DriveCalls](input as never);
+    if (!loaded) {
+      const { agentCalls } = await import('./agent-calls.ts');
+      loaded ??= agentCalls(overlay);
+    }
+    return loaded[name as keyof DriveCalls](input as never);
   };
 }

@@ -1,5 +1,6 @@
 import { Channel } from '../page/channel.ts';
 import { Outbox } from '../page/outbox.ts';
+import { Recorder } from '../page/recorder.ts';
 import { boot } from '../page/runtime.ts';
 import { CommentBox } from './comment-box.ts';
 import { Composer } from './composer.ts';
@@ -49,10 +50,12 @@ export class Overlay {
       this.setPresence({ project, listeners, away: undefined });
       this.notes.update(notes);
       this.outbox.flush();
+      this.recorder.flush();
       if (this.selection.picks.length > 0) this.selection.publish();
     },
     disconnected: (refusal = 'Deixis is offline.') => this.setPresence({ away: refusal, listeners: [] }),
   });
+  readonly recorder: Recorder = new Recorder(this.channel);
   readonly selection = new Selection(this.channel, () => this.render());
   readonly outbox = new Outbox(this.channel, {
     delivered: (cards) => this.notes.update(cards.filter(({ key }) => !this.notes.all.get(key)?.card)),

@@ -20,7 +20,11 @@ export function reportTabState(overlay: Overlay): void {
     (run) => boot.setTimeout(run, REPORT_MS),
   );
   overlay.onInput.add((event) => {
-    if (event.type === 'input' && event.target !== overlay.stage.host) noticeTyping(event.composedPath()[0] as Element);
+    if (/^(click|input|submit)$/.test(event.type) && event.target !== overlay.stage.host) {
+      const target = event.composedPath()[0] as Element;
+      if (event.type === 'input') noticeTyping(target);
+      if (overlay.mode === 'idle' && target.localName) overlay.recorder.record(event.type, target);
+    }
     if (!event.isTrusted || (event.type !== 'pointerdown' && event.type !== 'keydown')) return;
     human = true;
     report();

@@ -24,11 +24,12 @@ export interface Boot {
   clearTimeout(timer: number | undefined): void;
   requestFrame(callback: () => void): number;
   WebSocket: typeof WebSocket;
+  fetch: typeof fetch;
   /** Gets every input event before any listener of the page does. */
   onEvent?(event: Event): void;
-  /** Until this is set, entries wait in `early`. */
-  onReport?(entry: RawLog | RawFailure): void;
-  early: (RawLog | RawFailure)[];
+  /** Those that the hub has not been told of. */
+  reports: (RawLog | RawFailure)[];
+  onReport?(): void;
 }
 
 export const BOOT_KEY = Symbol.for('deixis');

@@ -29,7 +29,8 @@ if (!isCovered()) {
     clearTimeout: clearTimeout.bind(window),
     requestFrame: requestAnimationFrame.bind(window),
     WebSocket,
-    early: [],
+    fetch: fetch.bind(window),
+    reports: [],
   };
   Object.defineProperty(window, BOOT_KEY, { value: boot });
   // Listeners run in the order in which they were added, so these come before the page's own capture listeners.

@@ -1,12 +1,12 @@
+import { KEPT_CONSOLE_LINES } from '../protocol/constants.ts';
 import type { Boot, RawFailure, RawLog } from './boot.ts';
-
-const MAX_EARLY_REPORTS = 1000;
 
 /** Listens in on the console, uncaught errors and failed requests, and changes none of them. */
 export function tapReports(boot: Boot): void {
   const report = (entry: RawLog | RawFailure): void => {
-    if (boot.onReport) boot.onReport(entry);
-    else if (boot.early.push(entry) > MAX_EARLY_REPORTS) boot.early.shift();
+    // Trimmed in bulk, so that a flood costs the same for each line.
+    if (boot.reports.push(entry) > KEPT_CONSOLE_LINES * 2) boot.reports.splice(0, KEPT_CONSOLE_LINES);
+    boot.onReport?.();
   };
   const log = (type: string, args: unknown[]): void => report({ type, args, timestamp: Date.now() });
   const fail = (method: string, url: unknown, status: number): void =>

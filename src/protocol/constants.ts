@@ -18,3 +18,8 @@ export const MAX_BATCH_NOTES = 50;
 export const MAX_TEXT_CHARS = 500;
 export const MAX_SNIPPET_BYTES = 2000;
 export const MAX_MESSAGE_BYTES = 16 * 1024 * 1024;
+export const MAX_EVAL_RESULT_CHARS = 4_000_000;
+export const KEPT_EVENTS = 500;
+export const KEPT_CONSOLE_LINES = 1000;
+/** Models refuse or shrink pictures from 2,000 px on. */
+export const MAX_PICTURE_PX = 1990;

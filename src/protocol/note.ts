@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { PictureKind } from './drive-calls.ts';
 import { type KeptTarget, longText, shortText, type Target } from './target.ts';
 
 export const NOTE_STATUSES = ['open', 'claimed', 'question', 'done', 'dismissed'] as const;
@@ -61,6 +62,7 @@ export interface NoteRecord {
   barred?: string[];
   thread: ThreadEntry[];
   check?: Check;
+  pictures?: PictureKind[];
   /** The person has seen the outcome and let it go, so its pin is hidden. */
   accepted?: boolean;
   createdAt: number;
@@ -85,7 +87,8 @@ export interface Note {
 }
 
 /** A note as a page gets it: enough for a pin and its thread. */
-export interface NoteCard extends Pick<NoteRecord, 'id' | 'key' | 'status' | 'comment' | 'thread' | 'check'> {
+export interface NoteCard
+  extends Pick<NoteRecord, 'id' | 'key' | 'status' | 'comment' | 'thread' | 'check' | 'pictures'> {
   accepted: boolean;
   holder: string | null;
   route: string;

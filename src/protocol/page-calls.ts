@@ -1,6 +1,9 @@
 import * as z from 'zod';
+import { activity } from './activity.ts';
 import { MAX_BATCH_NOTES, MAX_COMMENT_CHARS, MAX_TARGETS } from './constants.ts';
-import { type NoteCard, pageInfo, personAnswer } from './note.ts';
+import { type AgentCalls, PICTURE_KINDS, type ScriptRun } from './drive-calls.ts';
+import type { Picture } from './link-calls.ts';
+import { type NoteCard, type PageInfo, pageInfo, personAnswer } from './note.ts';
 import { type Capture, capture, shortText } from './target.ts';
 
 const draft = z.object({
@@ -27,6 +30,12 @@ export const fromPage = {
   /** Several drafts are one batch. */
   send: z.object({ drafts: z.array(draft).min(1).max(MAX_BATCH_NOTES) }),
   answer: personAnswer,
+  activity,
+  /** Stores a note's picture, given in base64. */
+  picture: z.object({ id: z.number(), which: z.enum(PICTURE_KINDS), data: z.string() }),
+  getPicture: z.object({ id: z.number(), which: z.enum(PICTURE_KINDS) }),
+  /** What agents have run on this site, oldest first. */
+  scripts: z.null(),
   /** The text of "copy as prompt". */
   prompt: draft,
   /** Where the targets of this route's notes are now. */
@@ -48,6 +57,8 @@ interface HubResults {
   send: NoteCard[];
   answer: NoteCard;
   prompt: string;
+  getPicture: Picture;
+  scripts: ScriptRun[];
   pins: { id: number; selector: string }[];
 }
 
@@ -61,18 +72,21 @@ export type HubCalls = {
 export const TOAST_STATUSES = ['info', 'progress', 'done', 'error'] as const;
 export type ToastStatus = (typeof TOAST_STATUSES)[number];
 
-/** Hub to page: what the overlay shows. */
+/** Hub to page: what the overlay shows, and what every page is asked. */
 export interface OverlayCalls {
   note(card: NoteCard): void;
   presence(presence: Presence): void;
+  pageInfo(none: null): PageInfo;
+  /** Sends what has happened and is not sent yet. */
+  flush(none: null): void;
+  /** The paths that this document has loaded from its own origin, and when the hub served it. */
+  resources(none: null): { document: string; paths: string[]; servedAt: number };
   toast(toast: { message: string; status: ToastStatus; agent: string }): void;
 }
 
 /** Hub to page: what needs no interface. The code for these loads on first use. */
 export interface DriveCalls {
   describe(query: { selector: string; limit: number }): { count: number; captures: Capture[] };
-  /** The paths that this document has loaded from its own origin, and when the hub served it. */
-  resources(none: null): { document: string; paths: string[]; servedAt: number };
   /** The text of a style sheet, script or source map, or null if it cannot be had. */
   read(file: { url: string; copy: 'loaded' | 'current' }): string | null;
   scripts(none: null): string[];
@@ -80,7 +94,7 @@ export interface DriveCalls {
   refresh(changed: { styles?: string[] }): void;
 }
 
-export interface PageCalls extends OverlayCalls, DriveCalls {}
+export interface PageCalls extends OverlayCalls, DriveCalls, AgentCalls {}
 
 /** What a way in tells the page client, through its loader. */
 export interface PageConfig {

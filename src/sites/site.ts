@@ -3,17 +3,22 @@ import { hostname } from 'node:os';
 import type { Duplex } from 'node:stream';
 import { parse as parseCookies } from 'cookie';
 import type { WebSocket } from 'ws';
+import { Ring } from '../core/ring.ts';
 import { readAsset, sendAsset } from '../http/assets.ts';
 import { assertOwnOrigin, isLocal, remoteError, sameSecret } from '../http/guards.ts';
 import { acceptSocket, type Listener, listen } from '../http/listener.ts';
 import { send, urlOf } from '../http/respond.ts';
 import { CHANNEL_PATH, KEY_PARAMETER, LOADER_PATH, SOCKET_PATH } from '../protocol/constants.ts';
+import type { ScriptRun } from '../protocol/drive-calls.ts';
 import { DeixisError } from '../protocol/errors.ts';
 import type { PageConfig } from '../protocol/page-calls.ts';
 import { reachableHost } from '../store/address.ts';
 import { type Project, shortHash } from '../store/project.ts';
 import type { SiteRecord } from '../store/site-store.ts';
 import type { SiteContent } from './content.ts';
+import { OneUseScripts } from './one-use.ts';
+
+const KEPT_SCRIPTS = 200;
 
 export interface SiteHost {
   project: Project;
@@ -36,6 +41,9 @@ export class Site {
   /** Why it is not listening, if it is not. */
   down: string | undefined;
   lastUsedAt = Date.now();
+  readonly oneUse = new OneUseScripts();
+  /** What agents have run in its pages, for the person to see. */
+  readonly scripts = new Ring<ScriptRun>(KEPT_SCRIPTS);
   readonly #host: SiteHost;
   #listener: Listener | undefined;
 
@@ -85,6 +93,8 @@ export class Site {
     const { pathname } = urlOf(request);
     if (!pathname.startsWith(CHANNEL_PATH)) return this.content?.request(request, response);
     assertOwnOrigin(request, { required: false });
+    const script = this.oneUse.take(pathname.slice(CHANNEL_PATH.length));
+    if (script) return send(response, 200, 'text/javascript; charset=utf-8', script);
     if (pathname !== LOADER_PATH) return sendAsset(response, 'page', pathname.slice(CHANNEL_PATH.length));
     const config: PageConfig = { project: this.#host.project.id };
     const loader = `(deixisConfig=>{${await readAsset('page', 'loader.js')}})(${JSON.stringify(config)})`;

@@ -1,7 +1,12 @@
+import { annotatorOperations } from './annotator-map.ts';
+import { evalOperations } from './eval.ts';
 import { hubOperations } from './hub-operations.ts';
 import { inspectOperations } from './inspect.ts';
+import { logOperations } from './logs.ts';
 import { noteOperations } from './notes.ts';
+import { pictureOperations } from './pictures.ts';
 import { replyOperations } from './reply.ts';
+import { showOperations } from './show.ts';
 import { siteOperations } from './sites.ts';
 import { watchOperations } from './watch.ts';
 
@@ -11,6 +16,11 @@ export const operations = {
   ...noteOperations,
   ...replyOperations,
   ...inspectOperations,
+  ...evalOperations,
+  ...pictureOperations,
+  ...logOperations,
+  ...showOperations,
+  ...annotatorOperations,
   ...siteOperations,
   ...hubOperations,
 };

@@ -1,8 +1,8 @@
 import type { NoteRecord, ThreadEntry } from '../protocol/note.ts';
-import type { Place, Position, Rule, Snapshot, Target } from '../protocol/target.ts';
+import type { Place, Position, Snapshot, Target } from '../protocol/target.ts';
+import { formatRules } from './brief-rules.ts';
 import { oneLine, plural, printable, quote } from './text.ts';
 
-const MAX_RULES = 4;
 const MAX_USE_SITES = 3;
 const DETAILED_TARGETS = 5;
 const RECENT_MESSAGES = 6;
@@ -62,17 +62,11 @@ function whereWritten({ source, usedAt, candidates, item }: Target): string {
   return [written, ...parts].filter(Boolean).join(', ');
 }
 
-export function formatRule({ selector, file, line, declarations }: Rule): string {
-  const body = Object.entries(declarations).map(([property, value]) => `${property}: ${value}`);
-  const place = file ? ` ${file}${line ? `:${line}` : ''}` : '';
-  return `${oneLine(selector, 80)}${place} { ${oneLine(body.join('; '), 160)} }`;
-}
-
 function details({ target, excerpt }: Cited): string[] {
   const lines: string[] = [];
   if (excerpt) lines.push(`${excerpt.line} | ${oneLine(excerpt.text, 200)}`);
   if (target.textSource) lines.push(`text from ${formatPlace(target.textSource)}`);
-  lines.push(...target.rules.slice(0, MAX_RULES).map(formatRule));
+  lines.push(...formatRules(target));
   const children = (target.outline ?? []).slice(0, 5).map(({ tag, name, source }) => {
     const place = source && (source.file === target.source?.file ? `line ${source.line}` : formatPlace(source));
     return [oneLine(tag, 40), name && quote(name, 24), place].filter(Boolean).join(' ');

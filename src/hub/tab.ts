@@ -8,6 +8,14 @@ import type { PageReader } from '../source/page-reader.ts';
 
 const CALL_TIMEOUT_MS = 10_000;
 
+/** A note waits for these reads, so a tab that is busy or reloading gets little time. */
+const READ_TIMEOUT_MS = 3000;
+
+async function textOf(answer: Promise<unknown>): Promise<string | undefined> {
+  const text = await answer.catch(() => undefined);
+  return typeof text === 'string' ? text : undefined;
+}
+
 /** A connected page, for one load. A reload makes a new Tab with the same id. */
 export class Tab implements PageReader {
   readonly id: string;
@@ -59,10 +67,7 @@ export class Tab implements PageReader {
     const own = this.#onOwnSite(url);
     const fromSite = async (): Promise<string | undefined> =>
       own && this.site.content?.read?.(own.pathname + own.search);
-    const fromTab = async (): Promise<string | undefined> => {
-      const text = await this.call('read', { url, copy }).catch(() => undefined);
-      return typeof text === 'string' ? text : undefined;
-    };
+    const fromTab = (): Promise<string | undefined> => textOf(this.call('read', { url, copy }, READ_TIMEOUT_MS));
     // Only the browser still has the copy that it loaded; the site is quicker, and no policy of the page stops it.
     if (own && this.site.content?.fileAt) return fromSite();
     return copy === 'loaded' ? ((await fromTab()) ?? fromSite()) : ((await fromSite()) ?? fromTab());
@@ -71,6 +76,10 @@ export class Tab implements PageReader {
   fileAt(url: string): string | undefined {
     const own = this.#onOwnSite(url);
     return own && this.site.content?.fileAt?.(own.pathname);
+  }
+
+  inlineSheet(id: string): Promise<string | undefined> {
+    return textOf(this.call('inlineSheet', { id }, READ_TIMEOUT_MS));
   }
 
   scripts(): Promise<string[]> {

@@ -6,9 +6,11 @@ import type { Capture, Clues, Locator, Rect, Snapshot } from '../protocol/target
 import { pageInfo } from './location.ts';
 import { landmarkOf, nameOf, roleOf, twinsOf } from './naming.ts';
 import { isWithheld, safeAttributes, safeHtml, safeText } from './privacy.ts';
-import { newKey } from './runtime.ts';
+import { ignore, later, newKey } from './runtime.ts';
 import { candidatesFor, SelectorMaker } from './selector.ts';
 import { ancestorsOf, boxOf, childrenOf, parentOf } from './tree.ts';
+
+const MORE_CLUES_MS = 3000;
 
 const STYLES = (
   'display position width height margin padding border borderRadius boxSizing overflow opacity zIndex color ' +
@@ -116,5 +118,9 @@ export function snapshotOf(element: Element, maker = new SelectorMaker()): Snaps
 
 /** Everything that the hub needs to make a target of an element. */
 export async function captureOf(element: Element, maker?: SelectorMaker): Promise<Capture> {
-  return { key: newKey(), snapshot: snapshotOf(element, maker), clues: cluesOf(element) };
+  const capture = { key: newKey(), snapshot: snapshotOf(element, maker), clues: cluesOf(element) };
+  // With the hub away or stuck this never loads, and the note goes without.
+  const more = import('./origin-clues.ts').then(({ originCluesOf }) => originCluesOf(element)).catch(ignore);
+  Object.assign(capture.clues, await Promise.race([more, later(MORE_CLUES_MS)]));
+  return capture;
 }

@@ -19,5 +19,6 @@ export const drive: Handlers<DriveCalls> = {
   },
   read,
   scripts,
+  inlineSheet: async ({ id }) => (await import('./styles/sheets.ts')).inlineText(id),
   refresh,
 };

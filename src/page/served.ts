@@ -2,6 +2,11 @@ import { MAX_MESSAGE_BYTES } from '../protocol/constants.ts';
 
 const READ_TIMEOUT_MS = 5000;
 
+/** Null for no text, and for one too large for a message, which would cost the tab its socket. */
+export function sendable(text: string): string | null {
+  return text && new Blob([JSON.stringify(text)]).size < MAX_MESSAGE_BYTES - 1000 ? text : null;
+}
+
 /** Fetches a style sheet, script or source map for the hub: from the page's own origin, or a dev server beside it. */
 export async function read({ url, copy }: { url: string; copy: 'loaded' | 'current' }): Promise<string | null> {
   try {
@@ -11,8 +16,7 @@ export async function read({ url, copy }: { url: string; copy: 'loaded' | 'curre
     const response = await fetch(url, { cache, signal: AbortSignal.timeout(READ_TIMEOUT_MS) });
     // A dev server answers an unknown path with the app's page, which is not ours to send.
     if (!response.ok || response.headers.get('content-type')?.includes('html')) return null;
-    const text = await response.text();
-    return new Blob([JSON.stringify(text)]).size < MAX_MESSAGE_BYTES - 1000 ? text : null;
+    return sendable(await response.text());
   } catch {
     return null;
   }

@@ -90,6 +90,8 @@ export interface DriveCalls {
   /** The text of a style sheet, script or source map, or null if it cannot be had. */
   read(file: { url: string; copy: 'loaded' | 'current' }): string | null;
   scripts(none: null): string[];
+  /** The text of a `<style>` element that a capture has named. */
+  inlineSheet(sheet: { id: string }): string | null;
   /** Swaps these style sheets in place; with none named, reloads the page. */
   refresh(changed: { styles?: string[] }): void;
 }

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { MAX_COMMENT_CHARS, MAX_SNIPPET_BYTES, MAX_TEXT_CHARS } from './constants.ts';
+import { styleClues } from './style-clues.ts';
 
 export const shortText = z.string().max(MAX_TEXT_CHARS);
 export const longText = z.string().max(4000);
@@ -42,6 +43,7 @@ export const clues = z.object({
   stamp: longText.optional(),
   ancestor: z.object({ tag: shortText, stamp: longText }).optional(),
   children: z.array(z.object({ tag: shortText, name: shortText, stamp: longText.optional() })).max(8),
+  styles: styleClues.optional(),
   /** Set at or under `[data-deixis-private]`, whose text must not come back through an excerpt. */
   private: z.boolean(),
 });
@@ -73,7 +75,21 @@ export interface Rule {
   /** Null when the rule is not in a file on disk. */
   file: string | null;
   line: number | null;
+  /** Given on a minified line, where the line says little. */
+  column?: number;
   declarations: Record<string, string>;
+  /** Its class, if that is a utility: changed in the markup, not in the style sheet. */
+  utility?: string;
+  /** The tag of the ancestor that it matches, when it does not match the element itself. */
+  inheritedFrom?: string;
+}
+
+/** A declaration that matches an element and loses. */
+export interface Overridden {
+  property: string;
+  value: string;
+  rule: Rule;
+  by: Rule;
 }
 
 /** The part of a target that names files. Every place in it has been checked against the disk. */
@@ -83,6 +99,8 @@ export interface Origins {
   usedAt: (Position & { component: string })[];
   /** Winning first. */
   rules: Rule[];
+  /** Sheets of other sites, which the page may not read: their rules are missing. */
+  unreadSheets?: string[];
   candidates?: Place[];
   textSource?: Place;
   item?: { index: number; count: number; key: string | null };

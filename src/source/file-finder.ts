@@ -15,6 +15,15 @@ export interface Named {
   content?: string;
 }
 
+interface Match {
+  source: SourceFile;
+  follow(point: Point): Point | undefined;
+}
+
+export function isLibrary(name: string): boolean {
+  return /(^|[/\\])(node_modules|bower_components|site-packages|vendor)[/\\]/.test(name);
+}
+
 function partsOf(name: string): string[] {
   const path = decodeLeniently(name.replace(/[?#].*/, '')).replaceAll('\\', '/');
   const parts = path.replace(/^[a-z-]{2,}:\/\/[^/]*/i, '').split('/');
@@ -32,6 +41,7 @@ function sharedEnd(parts: string[], file: string): number {
 export class FileFinder {
   readonly #files: SourceFiles;
   readonly #project: ProjectFiles;
+  readonly #known = new WeakMap<Named, { at: number; match: Match | undefined }>();
 
   constructor(files: SourceFiles, project: ProjectFiles) {
     this.#files = files;
@@ -50,47 +60,54 @@ export class FileFinder {
     yield read([path]);
     // A server may add a digest to a file's name.
     const plain = [...parts.slice(0, -1), parts.at(-1)?.replace(/[.-][\da-f]{7,}(?=\.\w+$)/, '') ?? ''];
-    const listed = await this.#project.list(freshSince(page));
+    // A project's copy of a library's file is not what the library was built from.
+    const listed = (await this.#project.list(freshSince(page))).filter(
+      (file) => file.endsWith(plain.at(-1) ?? '') || file.endsWith(parts.at(-1) ?? ''),
+    );
     const ranks = new Map<number, string[]>();
-    for (const file of listed.filter(
-      (each) => each.endsWith(plain.at(-1) ?? '') || each.endsWith(parts.at(-1) ?? ''),
-    )) {
+    for (const file of listed.filter((each) => isLibrary(each) || !isLibrary(name))) {
       const rank = Math.max(sharedEnd(parts, file), sharedEnd(plain, file));
       if (rank > 0) ranks.set(rank, [...(ranks.get(rank) ?? []), file].slice(0, MAX_NAMESAKES));
     }
     for (const [, files] of [...ranks].sort(([a], [b]) => b - a)) yield read(files);
     // What git ignores, libraries among it, under a prefix of the server's or another machine's root.
-    for (let from = 1; from < parts.length - 1; from++) yield read([parts.slice(from).join('/')]);
+    for (let from = 1; from < parts.length - 1 && isLibrary(parts.slice(from).join('/')) === isLibrary(name); from++)
+      yield read([parts.slice(from).join('/')]);
   }
 
-  /** Where a point of the source is now. */
-  async place(page: PageReader, { name, content }: Named, point: Point): Promise<Position | undefined> {
+  /** Where a point of the source is now. Give the same object again, and the file is not looked for again. */
+  async place(page: PageReader, named: Named, point: Point): Promise<Position | undefined> {
+    let known = this.#known.get(named);
+    const source = known?.match?.source;
+    if (!known || (source ? this.#files.read(source.path)?.version !== source.version : known.at <= freshSince(page))) {
+      known = { at: Date.now(), match: await this.#match(page, named) };
+      this.#known.set(named, known);
+    }
+    const now = known.match?.follow(point);
+    return now && known.match && { file: known.match.source.file, line: now.line, column: now.column };
+  }
+
+  async #match(page: PageReader, { name, content }: Named): Promise<Match | undefined> {
     const lines = content === undefined ? undefined : linesOf(content.replace(/^\ufeff/, ''));
     const isSame = (file: SourceFile): boolean =>
       !lines || (lines.length === file.lines.length && lines.every((line, index) => line === file.lines[index]));
     const parts = partsOf(name);
     let likeliest: SourceFile[] | undefined;
     for await (const group of this.namesakes(page, name)) {
-      const [same, twin] = group.filter(isSame);
-      if (same && !twin && point.line <= same.lines.length)
-        return { file: same.file, line: point.line, column: point.column };
-      if (same) return undefined;
-      if (group.length === 0 || likeliest) continue;
+      const [source, twin] = group.filter(isSame);
+      if (twin) return undefined;
+      if (source) return { source, follow: (point) => (point.line <= source.lines.length ? point : undefined) };
+      const [first, second] = group;
+      if (!first || likeliest) continue;
       likeliest = group;
       // The name is certain, so a copy elsewhere, as old as the page, is not what was meant.
-      if (
-        group.length === 1 &&
-        sharedEnd(parts, group[0]?.path.replaceAll('\\', '/') ?? '') === parts.length &&
-        parts.length > 1
-      )
-        break;
+      if (!second && parts.length > 1 && sharedEnd(parts, first.path.replaceAll('\\', '/')) === parts.length) break;
     }
-    const [edited, other] = likeliest ?? [];
-    if (!lines || !edited || other) return undefined;
-    const [before, after] = [outlineOf(lines), outlineOf(edited.lines)];
+    const [source, other] = likeliest ?? [];
+    if (!lines || !source || other) return undefined;
+    const [before, after] = [outlineOf(lines), outlineOf(source.lines)];
     const alignment = alignPieces(before, after);
     if (alignment.filter((piece) => piece >= 0).length < alignment.length * MIN_SHARE_KEPT) return undefined;
-    const now = followPoint(before, after, alignment, point);
-    return now && { file: edited.file, ...now };
+    return { source, follow: (point) => followPoint(before, after, alignment, point) };
   }
 }

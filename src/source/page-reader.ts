@@ -8,6 +8,7 @@ export interface PageReader {
   read(url: string, copy: 'loaded' | 'current'): Promise<string | undefined>;
   /** The file behind a URL, when Deixis serves it. */
   fileAt(url: string): string | undefined;
+  inlineSheet(id: string): Promise<string | undefined>;
   scripts(): Promise<string[]>;
 }
 

@@ -18,7 +18,8 @@ function mapPlaces(origins: Origins, map: MapPlace): Origins {
     usedAt: origins.usedAt.flatMap((place) => map(place) ?? []),
     rules: origins.rules.map((rule) => {
       if (rule.file === null || rule.line === null) return rule;
-      return { ...rule, line: map({ file: rule.file, line: rule.line })?.line ?? null };
+      const { file, line, column } = rule;
+      return { ...rule, ...(map({ file, line, ...(column && { column }) }) ?? { line: null, column: undefined }) };
     }),
     candidates: origins.candidates?.flatMap((place) => map(place) ?? []),
     textSource: origins.textSource && map(origins.textSource),
@@ -40,7 +41,9 @@ export class Resolver {
 
   /** What follows served code back to the disk. It loads at first use. */
   tracing(): Promise<Tracing> {
-    this.#tracing ??= import('./tracing.ts').then(({ Tracing }) => new Tracing(this.files));
+    this.#tracing ??= import('./tracing.ts').then(
+      ({ Tracing }) => new Tracing(this.files, (stamp, tag) => this.position(stamp, tag)),
+    );
     return this.#tracing;
   }
 
@@ -55,7 +58,8 @@ export class Resolver {
     return written?.toLowerCase().replace(/[\s/>]$/, '') === `<${tag.toLowerCase()}` ? place : undefined;
   }
 
-  async resolve({ snapshot, clues }: Capture, _page: PageReader): Promise<KeptTarget> {
+  async resolve(capture: Capture, page: PageReader): Promise<KeptTarget> {
+    const { snapshot, clues } = capture;
     const seq = ++this.#seq;
     const stamped = (stamp: string | undefined, tag: string, via: Source['via']): Source | null => {
       const position = this.position(stamp, tag);
@@ -75,6 +79,7 @@ export class Resolver {
         source: stamped(stamp, tag, 'stamp'),
       }));
     }
+    Object.assign(origins, await (await this.tracing()).complete(capture, origins, page));
     return { target: { ...snapshot, ...origins, seq }, versions: this.#remember(origins), private: clues.private };
   }
 

@@ -29,7 +29,7 @@ function original(served, frame) {
     fileAt() {},
     scripts: async () => Object.keys(served),
   };
-  return new Tracing(new SourceFiles(project.root, () => [])).maps.original(page, frame);
+  return new Tracing(new SourceFiles(project.root, () => []), () => undefined).maps.original(page, frame);
 }
 
 test.each([

@@ -13,7 +13,7 @@ import {
 } from '@jridgewell/trace-mapping';
 import type { Position } from '../protocol/target.ts';
 import { isInside } from '../store/project.ts';
-import { FileFinder } from './file-finder.ts';
+import { FileFinder, type Named } from './file-finder.ts';
 import type { Point } from './outline.ts';
 import type { PageReader } from './page-reader.ts';
 import type { ProjectFiles } from './project-files.ts';
@@ -37,6 +37,7 @@ export interface Frame extends Point {
 export class SourceMaps {
   readonly finder: FileFinder;
   readonly #root: string;
+  readonly #sources = new WeakMap<Served, Named[]>();
   readonly #scripts = new WeakMap<PageReader, Map<string, Promise<Served | undefined>>>();
 
   constructor(files: SourceFiles, project: ProjectFiles) {
@@ -75,15 +76,29 @@ export class SourceMaps {
   }
 
   /** Where a point of served text is written on disk. */
-  async place(page: PageReader, { name, text, map }: Served, point: Point): Promise<Position | undefined> {
-    if (!map) return name ? this.finder.place(page, { name, content: text }, point) : undefined;
+  async place(page: PageReader, served: Served, point: Point): Promise<Position | undefined> {
+    const { map } = served;
+    if (!map) return this.placeAsServed(page, served, point);
     const needle = { line: point.line, column: point.column - 1 };
     if (!(needle.line >= 1 && needle.column >= 0)) return undefined;
     let found = originalPositionFor(map, needle);
     if (found.source === null) found = originalPositionFor(map, { ...needle, bias: LEAST_UPPER_BOUND });
     if (found.source === null) return undefined;
-    const source = { name: found.source, content: sourceContentFor(map, found.source) ?? undefined };
+    const source = this.#named(served, found.source, sourceContentFor(map, found.source) ?? undefined);
     return this.finder.place(page, source, { line: found.line, column: found.column + 1 });
+  }
+
+  /** The same, in the file that is served as it stands, whatever it was made from. */
+  async placeAsServed(page: PageReader, served: Served, point: Point): Promise<Position | undefined> {
+    return served.name ? this.finder.place(page, this.#named(served, served.name, served.text), point) : undefined;
+  }
+
+  /** One object for each source, by which the finder knows it again. */
+  #named(served: Served, name: string, content: string | undefined): Named {
+    const known = this.#sources.get(served) ?? [];
+    const named = known.find((each) => each.name === name && each.content === content) ?? { name, content };
+    if (!known.includes(named)) this.#sources.set(served, [...known, named]);
+    return named;
   }
 
   async #loadScript(page: PageReader, frameUrl: string): Promise<Served | undefined> {

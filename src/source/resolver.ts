@@ -8,6 +8,8 @@ import { SourceFiles } from './source-files.ts';
 import { SourceHistory } from './source-history.ts';
 import type { Tracing } from './tracing.ts';
 
+const MAX_TRIES = 5;
+
 type MapPlace = <P extends Place>(place: P) => P | undefined;
 
 /** Passes every place in a target through `map`. One that it gives up on becomes unknown. */
@@ -58,7 +60,18 @@ export class Resolver {
     return written?.toLowerCase().replace(/[\s/>]$/, '') === `<${tag.toLowerCase()}` ? place : undefined;
   }
 
+  /** A file that is saved while its places are being found would leave them counted in the wrong version. */
   async resolve(capture: Capture, page: PageReader): Promise<KeptTarget> {
+    for (let tries = 1; ; tries++) {
+      const { editsSeen } = this.files;
+      const kept = await this.#resolveOnce(capture, page);
+      if (this.files.editsSeen === editsSeen) return kept;
+      // With no versions, every place is unknown.
+      if (tries === MAX_TRIES) return { ...kept, versions: {} };
+    }
+  }
+
+  async #resolveOnce(capture: Capture, page: PageReader): Promise<KeptTarget> {
     const { snapshot, clues } = capture;
     const seq = ++this.#seq;
     const stamped = (stamp: string | undefined, tag: string, via: Source['via']): Source | null => {

@@ -42,6 +42,8 @@ export interface SourceFile {
 /** Reads the files that pages name. A page is not trusted, so: only source files, only inside the project. */
 export class SourceFiles {
   readonly root: string;
+  /** How often a file has been found changed since it was last read. */
+  editsSeen = 0;
   readonly #siteRoots: () => string[];
   readonly #cache = new QuickLRU<string, { signature: string; source: SourceFile }>({ maxSize: CACHED_FILES });
 
@@ -77,6 +79,7 @@ export class SourceFiles {
     const bytes = readFileSync(path);
     const lines = linesOf(decode(bytes));
     const source = { file: projectPath(this.root, path), path, version: versionOf(bytes), lines };
+    if (cached && cached.source.version !== source.version) this.editsSeen++;
     this.#cache.set(path, { signature, source });
     return source;
   }

@@ -1,6 +1,7 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { checkBudgets } from './budgets.js';
+import { buildExtension } from './build-extension.js';
 import { bundleForBrowser, bundleForNode, evaluate, root } from './bundle.js';
 
 rmSync(join(root, 'dist'), { recursive: true, force: true });
@@ -29,6 +30,7 @@ const [page] = await Promise.all([
     inject: ['src/overlay/main.ts'],
   }),
   bundleForBrowser({ entryPoints: { loader: 'src/page/loader.ts' }, outdir: 'dist/page', format: 'iife' }),
+  buildExtension(),
   bundleForNode({ ...node, entryPoints: { hub: 'src/hub/main.ts' }, chunkNames: 'hub-[name]-[hash]' }),
   bundleForNode({
     ...node,

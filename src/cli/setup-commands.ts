@@ -4,6 +4,13 @@ import type { Finding } from '../setup/doctor.ts';
 import type { InitResult } from '../setup/init.ts';
 import { addCommand, type CommonFlags, print } from './command.ts';
 
+const EXTENSION_STEPS = `1. Open chrome://extensions, turn on Developer mode, press "Load unpacked" and choose that folder.
+   If it is loaded already, press its reload button.
+2. Run \`deixis start\` in your project.
+3. On your local page, open the extension's popup and press "Enable for <project>".
+
+The folder holds your key: do not share it.`;
+
 function formatInit({ dryRun, files, clients }: InitResult): string {
   const edited = ' (it has been edited; delete it to get the current one)';
   const lines = files.map(({ path, action }) => `  ${action.padEnd(10)}${path}${action === 'kept' ? edited : ''}`);
@@ -28,6 +35,13 @@ export function addSetupCommands(program: Command): void {
       const result = await init(await findProject(flags.root), names, !!flags.dryRun);
       print(flags, result, formatInit(result));
     });
+
+  addCommand(program, 'extension', 'Write the browser extension, and say how to load it.').action(
+    async (flags: CommonFlags) => {
+      const path = (await import('../setup/extension.ts')).writeExtension();
+      print(flags, { path }, `The extension is in ${path}\n\n${EXTENSION_STEPS}`);
+    },
+  );
 
   addCommand(program, 'doctor', 'Say what is wrong, and how to fix it.').action(async (flags: CommonFlags) => {
     const { diagnose } = await import('../setup/doctor.ts');

@@ -4,6 +4,7 @@ import { acceptSocket, type Routes } from '../http/listener.ts';
 import { urlOf } from '../http/respond.ts';
 import { PROTOCOL, PROTOCOL_HEADER } from '../protocol/constants.ts';
 import { DeixisError } from '../protocol/errors.ts';
+import { EXTENSION_PATH } from '../protocol/extension-calls.ts';
 import { Link } from './agent-link.ts';
 import type { Hub } from './hub.ts';
 import { serveRest } from './rest.ts';
@@ -39,6 +40,8 @@ export function hubRoutes(ready: Promise<Hub>): Routes {
     },
     async upgrade(request, socket, head) {
       const hub = await admit(request);
+      if (urlOf(request).pathname === EXTENSION_PATH)
+        return (await import('./extension-socket.ts')).admitExtension(hub, request, socket, head);
       if (admitAgent(hub, request, urlOf(request)) !== '/link')
         throw new DeixisError('not_found', 'There is no such WebSocket.');
       acceptSocket(request, socket, head, (webSocket) => new Link(hub, webSocket));

@@ -1,4 +1,5 @@
 import { errorBody } from '../protocol/errors.ts';
+import { publishHubs } from '../store/extension-store.ts';
 import { projectAt } from '../store/project.ts';
 import { bindHub } from './bind.ts';
 import { keepHouse } from './housekeeping.ts';
@@ -20,6 +21,7 @@ async function start(root: string): Promise<boolean> {
     ),
   );
   if (!bound) return false;
+  publishHubs();
   const hub = new Hub(project, bound.address);
   await hub.sites.restore();
   // All state is already on disk, so there is nothing to wind down.

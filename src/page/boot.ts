@@ -15,6 +15,16 @@ export interface RawFailure {
   timestamp: number;
 }
 
+/** The part of a WebSocket that the client uses. */
+export interface PageSocket {
+  readonly readyState: number;
+  onopen: ((event: Event) => unknown) | null;
+  onmessage: ((event: MessageEvent) => unknown) | null;
+  onclose: ((event: CloseEvent) => unknown) | null;
+  send(text: string): void;
+  close(): void;
+}
+
 /** What the loader sets up before the page's first script, for the rest of the client. */
 export interface Boot {
   config: PageConfig;
@@ -23,8 +33,12 @@ export interface Boot {
   setTimeout(callback: () => void, ms?: number): number;
   clearTimeout(timer: number | undefined): void;
   requestFrame(callback: () => void): number;
-  WebSocket: typeof WebSocket;
   fetch: typeof fetch;
+  openSocket(): PageSocket;
+  /** Loads an image whatever the page's CSP says, where the way in can. */
+  loadImage?(image: HTMLImageElement, url: string): void;
+  /** The extension's, until the page has had its chance to bring a client of its own. */
+  standIn?: boolean;
   /** Gets every input event before any listener of the page does. */
   onEvent?(event: Event): void;
   /** Those that the hub has not been told of. */

@@ -1,7 +1,7 @@
-import { SOCKET_PATH } from '../protocol/constants.ts';
 import { DeixisError, errorBody } from '../protocol/errors.ts';
 import type { HubCalls, Welcome } from '../protocol/page-calls.ts';
 import { type Input, type Output, Rpc } from '../protocol/rpc.ts';
+import type { PageSocket } from './boot.ts';
 import { pageInfo } from './location.ts';
 import { boot, newKey } from './runtime.ts';
 import { Shelf } from './storage.ts';
@@ -31,7 +31,7 @@ export class Channel {
   readonly #tab = takeTabId();
   readonly #listener: ChannelListener;
   #rpc: Rpc<HubCalls> | undefined;
-  #socket: WebSocket | undefined;
+  #socket: PageSocket | undefined;
   #retryMs = FIRST_RETRY_MS;
   #retry: number | undefined;
 
@@ -58,7 +58,7 @@ export class Channel {
 
   #open(): void {
     boot.clearTimeout(this.#retry);
-    const socket = new boot.WebSocket(boot.config.socket ?? location.origin.replace(/^http/, 'ws') + SOCKET_PATH);
+    const socket = boot.openSocket();
     const rpc = new Rpc<HubCalls>((text) => socket.readyState === 1 && socket.send(text), this.#listener.call);
     let refusal: string | undefined;
     this.#socket = socket;
@@ -82,11 +82,11 @@ export class Channel {
             socket.close();
           },
         );
-    socket.onclose = () => {
+    socket.onclose = ({ reason }) => {
       rpc.close('Deixis went away.');
       if (this.#socket !== socket) return;
       this.#rpc = undefined;
-      this.#listener.disconnected(refusal);
+      this.#listener.disconnected(refusal ?? (reason || undefined));
       this.#retry = boot.setTimeout(() => this.#open(), this.#retryMs);
       this.#retryMs = Math.min(this.#retryMs * 1.5, LAST_RETRY_MS);
     };

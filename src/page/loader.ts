@@ -1,9 +1,8 @@
 // The only script that blocks the page. It does what must come before the page's own scripts, and loads the rest.
-import { CHANNEL_PATH } from '../protocol/constants.ts';
+import { CHANNEL_PATH, SOCKET_PATH } from '../protocol/constants.ts';
 import type { PageConfig } from '../protocol/page-calls.ts';
-import { BOOT_KEY, type Boot, bootOf } from './boot.ts';
-import { INPUT_EVENTS } from './input-events.ts';
-import { tapReports } from './taps.ts';
+import { bootOf } from './boot.ts';
+import { installBoot } from './install-boot.ts';
 
 /** Supplied by the site that serves this script. */
 declare const deixisConfig: PageConfig;
@@ -11,7 +10,8 @@ declare const deixisConfig: PageConfig;
 /** A page that gets the client twice runs it once, and a frame is covered by the client of the page around it. */
 function isCovered(): boolean {
   try {
-    return !!(bootOf(window) ?? bootOf(top ?? window));
+    const boot = bootOf(window) ?? bootOf(top ?? window);
+    return !!boot && !boot.standIn;
   } catch {
     return false;
   }
@@ -22,19 +22,11 @@ const script = document.currentScript as HTMLScriptElement | null;
 if (script?.dataset.served) script.remove();
 
 if (!isCovered()) {
-  const boot: Boot = {
+  const Socket = WebSocket;
+  installBoot({
     config: deixisConfig,
     servedAt: Number(script?.dataset.served) || performance.timeOrigin,
-    setTimeout: setTimeout.bind(window),
-    clearTimeout: clearTimeout.bind(window),
-    requestFrame: requestAnimationFrame.bind(window),
-    WebSocket,
-    fetch: fetch.bind(window),
-    reports: [],
-  };
-  Object.defineProperty(window, BOOT_KEY, { value: boot });
-  // Listeners run in the order in which they were added, so these come before the page's own capture listeners.
-  for (const type of INPUT_EVENTS) addEventListener(type, (event) => boot.onEvent?.(event), true);
-  tapReports(boot);
+    openSocket: () => new Socket(deixisConfig.socket ?? location.origin.replace(/^http/, 'ws') + SOCKET_PATH),
+  });
   import(new URL(`${CHANNEL_PATH}main.js`, script?.src || location.href).href).catch(() => {});
 }

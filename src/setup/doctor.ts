@@ -9,6 +9,7 @@ import { errorBody, hasCode } from '../protocol/errors.ts';
 import { wasStopped } from '../store/address.ts';
 import { deixisHome, type Project, projectPath } from '../store/project.ts';
 import { type AgentClient, CLIENTS, isInUse } from './clients.ts';
+import { extensionVersion } from './extension.ts';
 import { registeredEntry } from './registration.ts';
 
 /** `hint`: nothing is broken, but a step is still to be taken. */
@@ -95,6 +96,13 @@ async function checkHub(project: Project): Promise<Finding[]> {
   }
 }
 
+function checkExtension(): Finding[] {
+  const written = extensionVersion();
+  if (!written) return [];
+  const fix = 'Run `deixis extension`, then reload it in the browser.';
+  return [written === version ? ok('Extension', 'up to date') : problem('Extension', `It is release ${written}.`, fix)];
+}
+
 /** Looks at everything between a page and an agent. It starts nothing. */
 export async function diagnose(project: Project): Promise<Finding[]> {
   const findings = [ok('Deixis', `${version} on Node ${process.versions.node}`), ok('Project', project.root)];
@@ -109,5 +117,6 @@ export async function diagnose(project: Project): Promise<Finding[]> {
   await check('Hub', () => checkHub(project));
   for (const [name, client] of Object.entries(CLIENTS))
     await check(client.title, () => checkClient(name, client, project.root));
+  await check('Extension', checkExtension);
   return findings;
 }

@@ -46,6 +46,7 @@ export class Site {
   readonly scripts = new Ring<ScriptRun>(KEPT_SCRIPTS);
   readonly #host: SiteHost;
   #listener: Listener | undefined;
+  readonly #guests = new Set<WebSocket>();
 
   constructor(record: SiteRecord, host: SiteHost) {
     this.id = shortHash(record.target, 8);
@@ -54,6 +55,7 @@ export class Site {
   }
 
   get url(): string {
+    if (this.record.kind === 'extension') return `${this.record.target}/`;
     const { host, port, remoteKey, firstPage = '/' } = this.record;
     const everywhere = remoteKey && (host === '0.0.0.0' || host === '::');
     const url = new URL(`http://${everywhere ? hostname() : reachableHost(host)}:${port}${firstPage}`);
@@ -62,6 +64,8 @@ export class Site {
   }
 
   async start(port: number): Promise<void> {
+    // Its pages come from their own server, and its tabs through the hub's port.
+    if (this.record.kind === 'extension') return;
     this.content ??= await createContent(this.record, this.#host.project);
     this.#listener = await listen(this.record.host, port, {
       request: (request, response) => this.#request(request, response),
@@ -71,7 +75,14 @@ export class Site {
     this.down = undefined;
   }
 
+  /** For a tab's socket that did not come through the site's own port. */
+  closeWith(socket: WebSocket): void {
+    this.#guests.add(socket);
+    socket.once('close', () => this.#guests.delete(socket));
+  }
+
   close(): void {
+    for (const socket of this.#guests) socket.terminate();
     this.#listener?.close();
     this.content?.close();
   }

@@ -3,7 +3,7 @@ import { JsonFormat } from './files.ts';
 
 /** What a site was asked to be. Two requests that agree on all of it share one site. */
 export interface SiteSpec {
-  kind: 'static' | 'proxy';
+  kind: 'static' | 'proxy' | 'extension';
   /** A real path, or a dev server's origin. */
   target: string;
   /** The path that the site's URL leads to, as it was first asked for. */

@@ -23,8 +23,9 @@ export function siteView({ url, record, down }: Site): SiteView {
   return { url, kind, target, siteDir: kind === 'static' ? folder : null, allowEval, down };
 }
 
-export function formatSite({ url, target, allowEval, down }: SiteView): string {
-  return `${url} serves ${target}, eval ${allowEval ? 'on' : 'off'}${down ? `; DOWN: ${down}` : ''}`;
+export function formatSite({ url, kind, target, allowEval, down }: SiteView): string {
+  const what = kind === 'extension' ? 'is enabled in the extension' : `serves ${target}`;
+  return `${url} ${what}, eval ${allowEval ? 'on' : 'off'}${down ? `; DOWN: ${down}` : ''}`;
 }
 
 /** A site is named by its URL, its port, or what it serves. */

@@ -1,5 +1,6 @@
 import { OVERLAY_TAG } from '../../protocol/constants.ts';
 import { DeixisError } from '../../protocol/errors.ts';
+import { boot } from '../runtime.ts';
 
 /** The document that loads our drawings: the page's, or where its CSP allows no data: image, a blank one of ours. */
 let studio: Document | null | undefined = document;
@@ -25,7 +26,9 @@ async function draw(svg: string): Promise<HTMLImageElement | undefined> {
   const image = studio?.defaultView && studio.createElement('img');
   if (!image) return undefined;
   // Only from a data: URL may a drawing with HTML in it be read back.
-  image.src = `data:image/svg+xml;charset=utf-8,${encodeURIComponent(svg)}`;
+  const url = `data:image/svg+xml;charset=utf-8,${encodeURIComponent(svg)}`;
+  if (boot.loadImage) boot.loadImage(image, url);
+  else image.src = url;
   return (await loaded(image)) ? image : undefined;
 }
 

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { checkBudgets } from './budgets.js';
 import { buildExtension } from './build-extension.js';
 import { bundleForBrowser, bundleForNode, evaluate, root } from './bundle.js';
+import { declarePlugins } from './declarations.js';
 
 rmSync(join(root, 'dist'), { recursive: true, force: true });
 
@@ -38,6 +39,15 @@ const [page] = await Promise.all([
     chunkNames: 'cli-[name]-[hash]',
     plugins: [toolsModule],
   }),
+  bundleForNode({
+    ...node,
+    entryPoints: ['vite', 'webpack', 'next', 'loader'].map((name) => ({
+      in: `src/plugins/${name}.ts`,
+      out: `plugin-${name}`,
+    })),
+    chunkNames: 'plugin-[name]-[hash]',
+  }),
+  declarePlugins(),
 ]);
 
 writeFileSync(join(root, 'dist/page/blank.html'), '<!doctype html><title>Deixis</title>');

@@ -30,7 +30,7 @@ export function bundleForNode(options) {
     target: 'node20.19',
     tsconfig: 'tsconfig.node.json',
     mainFields: ['module', 'main'],
-    external: ['bufferutil', 'utf-8-validate'],
+    external: ['bufferutil', 'utf-8-validate', 'oxc-parser'],
     // Bundled CommonJS libraries expect these two.
     banner: {
       js: "import{createRequire as $createRequire}from'node:module';const require=$createRequire(import.meta.url),__filename=import.meta.filename;",

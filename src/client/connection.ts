@@ -11,6 +11,8 @@ export interface Connection {
   rpc: Rpc<LinkHubCalls>;
   closed: Promise<void>;
   close(): void;
+  /** It no longer keeps the process running. */
+  unref(): void;
 }
 
 /** One socket to a hub, or undefined if none answers there for this token. */
@@ -36,6 +38,8 @@ export function connect(apiBase: string, onWaiting?: OnWaiting): Promise<Connect
   closed.then(() => rpc.close('The hub went away during the call. Check whether it took effect, then try again.'));
   return new Promise((resolve) => {
     socket.on('error', () => resolve(undefined));
-    socket.once('open', () => resolve({ rpc, closed, close: () => socket.close() }));
+    socket.once('upgrade', ({ socket: raw }) => {
+      socket.once('open', () => resolve({ rpc, closed, close: () => socket.close(), unref: () => raw.unref() }));
+    });
   });
 }

@@ -19,6 +19,8 @@ export type ResultOf<Name extends keyof Operations> = Awaited<ReturnType<Operati
 
 export interface ClientOptions extends LinkOptions {
   onWaiting?: OnWaiting;
+  /** The link alone does not keep the process running. */
+  unref?: boolean;
 }
 
 /** How the CLI, the MCP server, the runner and the plugins reach their project's hub. */
@@ -131,7 +133,7 @@ export class HubClient {
 
   /** False if that hub is gone, or was an older one and has been told to go. */
   async #greet(connection: Connection, mayReplace: boolean): Promise<boolean> {
-    const { onWaiting, ...options } = this.#options;
+    const { onWaiting, unref, ...options } = this.#options;
     const hub = await connection.rpc.call('hello', { ...options, subscribe: !!onWaiting }).catch((thrown) => {
       if (hasCode(thrown, 'disconnected')) return undefined;
       connection.close();
@@ -153,6 +155,7 @@ export class HubClient {
         `Upgrade ${older}: npm install deixis@latest`,
       );
     }
+    if (unref) connection.unref();
     this.#connection = connection;
     connection.closed.then(() => {
       this.#connection = undefined;

@@ -57,7 +57,8 @@ function whereWritten({ source, usedAt, candidates, item }: Target): string {
     parts.push(`item ${item.index} of ${item.count}${item.key === null ? '' : ` (key ${quote(item.key, 40)})`}`);
   if (candidates?.length) parts.push(`candidates: ${candidates.map(formatPlace).join(', ')}`);
   let written = 'source unknown';
-  if (source?.via === 'ancestor') written = `not written in markup; inside the element at ${formatPlace(source)}`;
+  if (source?.via === 'ancestor' && usedAt[0]) written = `made by <${oneLine(usedAt[0].component, 40)}>`;
+  else if (source?.via === 'ancestor') written = `not written in markup; inside the element at ${formatPlace(source)}`;
   else if (source) written = formatPlace(source) + (source.via === 'search' ? ' (found by search)' : '');
   return [written, ...parts].filter(Boolean).join(', ');
 }

@@ -1,5 +1,7 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
-import type { IncomingMessage } from 'node:http';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { parse as parseCookies } from 'cookie';
+import { KEY_PARAMETER } from '../protocol/constants.ts';
 import { DeixisError } from '../protocol/errors.ts';
 
 export function isLoopbackName(hostname: string): boolean {
@@ -21,6 +23,25 @@ export function remoteError(): DeixisError {
     'Deixis answers only on loopback.',
     'Use localhost or 127.0.0.1, or start it with --allow-remote and use the URL that it prints.',
   );
+}
+
+export function allowsRemote(): boolean {
+  return !/^(|0|false)$/.test(process.env.DEIXIS_ALLOW_REMOTE ?? '');
+}
+
+/** Lets in loopback, and others who have the key. It comes once in the URL; a cookie then carries it. */
+export function admit(
+  request: IncomingMessage,
+  { remoteKey, port }: { remoteKey?: string; port: number },
+  response?: ServerResponse,
+): void {
+  if (isLocal(request)) return;
+  const cookie = `${KEY_PARAMETER}_${port}`;
+  if (!remoteKey) throw remoteError();
+  if (sameSecret(parseCookies(request.headers.cookie ?? '')[cookie], remoteKey)) return;
+  const shown = new URLSearchParams(request.url?.replace(/^[^?]*/, '')).get(KEY_PARAMETER);
+  if (!sameSecret(shown ?? undefined, remoteKey)) throw remoteError();
+  response?.setHeader('set-cookie', `${cookie}=${remoteKey}; Path=/; HttpOnly; SameSite=Lax`);
 }
 
 /** Stops cross-site requests and WebSocket hijacking. A missing Origin proves nothing, so it is never enough alone. */

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { probe } from '../client/probe.ts';
-import { isLoopbackName } from '../http/guards.ts';
+import { allowsRemote, isLoopbackName } from '../http/guards.ts';
 import { type Listener, listen, type Routes } from '../http/listener.ts';
 import { DeixisError, hasCode } from '../protocol/errors.ts';
 import { type Address, allAddresses, apiBase, lastGeneration, proposeAddress, readAddress } from '../store/address.ts';
@@ -10,9 +10,9 @@ const FIRST_PORT = 7318;
 const LAST_PORT = 7337;
 
 function wantedBinding(): { host: string; port?: number } {
-  const { DEIXIS_HOST, DEIXIS_PORT, DEIXIS_ALLOW_REMOTE } = process.env;
+  const { DEIXIS_HOST, DEIXIS_PORT } = process.env;
   const host = DEIXIS_HOST || '127.0.0.1';
-  if (!isLoopbackName(host) && /^(|0|false)$/.test(DEIXIS_ALLOW_REMOTE ?? '')) {
+  if (!isLoopbackName(host) && !allowsRemote()) {
     throw new DeixisError(
       'bad_input',
       `DEIXIS_HOST=${host} can be reached from other machines.`,

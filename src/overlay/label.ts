@@ -1,3 +1,4 @@
+import { components } from '../page/components/load.ts';
 import { stampOf } from '../page/describe.ts';
 import { ancestorsOf } from '../page/tree.ts';
 import { parseStamp } from '../protocol/stamp.ts';
@@ -6,5 +7,9 @@ import { parseStamp } from '../protocol/stamp.ts';
 export function labelOf(element: Element): [name: string, place: string] {
   const own = stampOf(element);
   const stamp = parseStamp(own ?? ancestorsOf(element).map(stampOf).find(Boolean));
-  return [element.localName, stamp ? `${own ? '' : 'in '}${stamp.file.split('/').at(-1)}:${stamp.line}` : ''];
+  const plain: [string, string] = [
+    element.localName,
+    stamp ? `${own ? '' : 'in '}${stamp.file.split('/').at(-1)}:${stamp.line}` : '',
+  ];
+  return components?.componentLabel(element, plain) ?? plain;
 }

@@ -39,12 +39,16 @@ export interface Boot {
   loadImage?(image: HTMLImageElement, url: string): void;
   /** The extension's, until the page has had its chance to bring a client of its own. */
   standIn?: boolean;
+  /** Astro's source attributes, which its toolbar takes off. */
+  removed: WeakMap<Node, Record<string, string | null>>;
   /** Gets every input event before any listener of the page does. */
   onEvent?(event: Event): void;
   /** Those that the hub has not been told of. */
   reports: (RawLog | RawFailure)[];
   onReport?(): void;
 }
+
+export const ASTRO_ATTRIBUTES = ['data-astro-source-file', 'data-astro-source-loc'];
 
 export const BOOT_KEY = Symbol.for('deixis');
 

@@ -3,6 +3,7 @@ import { quote } from '../core/text.ts';
 import { MAX_TEXT_CHARS } from '../protocol/constants.ts';
 import { STAMP_ATTRIBUTE } from '../protocol/stamp.ts';
 import type { Capture, Clues, Locator, Rect, Snapshot } from '../protocol/target.ts';
+import { loadComponents } from './components/load.ts';
 import { pageInfo } from './location.ts';
 import { landmarkOf, nameOf, roleOf, twinsOf } from './naming.ts';
 import { isWithheld, safeAttributes, safeHtml, safeText } from './privacy.ts';
@@ -121,6 +122,8 @@ export async function captureOf(element: Element, maker?: SelectorMaker): Promis
   const capture = { key: newKey(), snapshot: snapshotOf(element, maker), clues: cluesOf(element) };
   // With the hub away or stuck this never loads, and the note goes without.
   const more = import('./origin-clues.ts').then(({ originCluesOf }) => originCluesOf(element)).catch(ignore);
-  Object.assign(capture.clues, await Promise.race([more, later(MORE_CLUES_MS)]));
+  const traced = loadComponents().then((loaded) => loaded?.componentClues(element, capture.clues));
+  const gathered = await Promise.race([Promise.all([more, traced]), later(MORE_CLUES_MS)]);
+  Object.assign(capture.clues, ...(gathered ?? []));
   return capture;
 }

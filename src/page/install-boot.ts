@@ -1,4 +1,4 @@
-import { BOOT_KEY, type Boot } from './boot.ts';
+import { ASTRO_ATTRIBUTES, BOOT_KEY, type Boot } from './boot.ts';
 import { INPUT_EVENTS } from './input-events.ts';
 import { tapReports } from './taps.ts';
 
@@ -9,6 +9,7 @@ export function installBoot(wayIn: Pick<Boot, 'config' | 'openSocket'> & Partial
     setTimeout: setTimeout.bind(window),
     clearTimeout: clearTimeout.bind(window),
     requestFrame: requestAnimationFrame.bind(window),
+    removed: new WeakMap(),
     fetch: fetch.bind(window),
     reports: [],
     ...wayIn,
@@ -17,5 +18,9 @@ export function installBoot(wayIn: Pick<Boot, 'config' | 'openSocket'> & Partial
   // Listeners run in the order in which they were added, so these come before the page's own capture listeners.
   for (const type of INPUT_EVENTS) addEventListener(type, (event) => boot.onEvent?.(event), true);
   tapReports(boot);
+  new MutationObserver((changes) => {
+    for (const { target, attributeName, oldValue } of changes)
+      boot.removed.set(target, { ...boot.removed.get(target), [attributeName as string]: oldValue });
+  }).observe(document, { subtree: true, attributeOldValue: true, attributeFilter: ASTRO_ATTRIBUTES });
   return boot;
 }

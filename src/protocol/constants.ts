@@ -14,6 +14,7 @@ export const PRIVATE_ATTRIBUTE = 'data-deixis-private';
 
 export const MAX_COMMENT_CHARS = 20_000;
 export const MAX_TARGETS = 100;
+export const MAX_USES = 30;
 export const MAX_BATCH_NOTES = 50;
 export const MAX_STYLE_BLOCKS = 160;
 export const MAX_DECLARATIONS = 100;

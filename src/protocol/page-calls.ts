@@ -103,6 +103,8 @@ export interface PageConfig {
   /** The project's id. Unsent notes are kept under it, and go to no other project. */
   project: string;
   hotkey?: string;
+  /** A dev server makes its pages, so they may have components. */
+  isApp?: boolean;
   /** Where the socket is, when it cannot be on the page's own origin. */
   socket?: string;
 }

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { MAX_COMMENT_CHARS, MAX_SNIPPET_BYTES, MAX_TEXT_CHARS } from './constants.ts';
+import { MAX_COMMENT_CHARS, MAX_SNIPPET_BYTES, MAX_TEXT_CHARS, MAX_USES } from './constants.ts';
 import { styleClues } from './style-clues.ts';
 
 export const shortText = z.string().max(MAX_TEXT_CHARS);
@@ -38,11 +38,41 @@ export const snapshot = z.object({
     .optional(),
 });
 
+const point = { line: z.number().int(), column: z.number().int() };
+
+/** Where a tag is written, in one of the ways in which a stamp or a framework can say so. */
+const mark = z.object({
+  name: shortText,
+  stamp: longText.optional(),
+  /** In served code. With `reused`, the element may have come from a like tag in another branch. */
+  frame: z.object({ url: longText, ...point, reused: z.boolean() }).optional(),
+  /** In a file as it was at `loadedAt`, or as `module` was made from it. `inside` is somewhere past the tag's start. */
+  at: z
+    .object({
+      file: longText,
+      ...point,
+      module: longText.optional(),
+      loadedAt: z.number(),
+      inside: z.boolean().optional(),
+    })
+    .optional(),
+  /** Somewhere in a file. */
+  within: z
+    .object({ file: longText, attributes: z.record(shortText, shortText), text: shortText.optional() })
+    .optional(),
+});
+
 /** What the page knows of where an element comes from. The hub turns clues into checked places. */
 export const clues = z.object({
   stamp: longText.optional(),
   ancestor: z.object({ tag: shortText, stamp: longText }).optional(),
-  children: z.array(z.object({ tag: shortText, name: shortText, stamp: longText.optional() })).max(8),
+  children: z
+    .array(z.object({ tag: shortText, name: shortText, stamp: longText.optional(), written: mark.optional() }))
+    .max(8),
+  written: mark.optional(),
+  /** Innermost first. */
+  uses: z.array(mark).max(MAX_USES).optional(),
+  item: z.object({ index: z.number(), count: z.number(), key: shortText.nullable() }).optional(),
   styles: styleClues.optional(),
   /** Set at or under `[data-deixis-private]`, whose text must not come back through an excerpt. */
   private: z.boolean(),
@@ -55,6 +85,7 @@ export type Rect = z.infer<typeof rect>;
 export type Snapshot = z.infer<typeof snapshot>;
 export type Locator = Snapshot['locators'][number];
 export type Clues = z.infer<typeof clues>;
+export type Mark = z.infer<typeof mark>;
 export type Capture = z.infer<typeof capture>;
 
 export interface Place {

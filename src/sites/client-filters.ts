@@ -5,6 +5,17 @@ import { InjectionFinder, loaderTag } from './inject.ts';
 import { type Admission, metaPolicyFilter } from './policy.ts';
 import type { TextFilter } from './text-filter.ts';
 
+export const POLICY_HEADERS = ['content-security-policy', 'content-security-policy-report-only'];
+export const BODY_HEADERS = ['content-length', 'content-encoding', 'content-digest', 'accept-ranges'];
+
+export function isHtml({ headers, statusCode }: Pick<IncomingMessage, 'headers' | 'statusCode'>): boolean {
+  return (
+    /^text\/html\b(?!.*utf-16)/i.test(headers['content-type'] ?? '') &&
+    !/^attachment/i.test(headers['content-disposition'] ?? '') &&
+    ![204, 206, 304].includes(statusCode ?? 0)
+  );
+}
+
 export function admissionFor(request: IncomingMessage): Admission {
   return { host: ownUrl(request).host, nonce: randomBytes(16).toString('hex') };
 }

@@ -1,29 +1,18 @@
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http';
-import { unescape as decodeLeniently } from 'node:querystring';
 import { type Duplex, pipeline, type Transform } from 'node:stream';
-import { DeixisError, hasCode } from '../protocol/errors.ts';
-import { admissionFor, clientFilters } from './client-filters.ts';
+import { hasCode } from '../protocol/errors.ts';
+import { admissionFor, BODY_HEADERS, clientFilters, isHtml, POLICY_HEADERS } from './client-filters.ts';
 import type { SiteContent } from './content.ts';
 import { sendDownPage } from './down-page.ts';
+import { assertNotArtifact } from './hidden-folder.ts';
 import { isNavigation, wantsPage } from './inject.ts';
 import { admitClient } from './policy.ts';
 import { ProxyAddresses } from './proxy-addresses.ts';
 import { filterStream } from './text-filter.ts';
 import { decoders, Upstream } from './upstream.ts';
 
-const POLICY_HEADERS = ['content-security-policy', 'content-security-policy-report-only'];
-const BODY_HEADERS = ['content-length', 'content-encoding', 'content-digest', 'accept-ranges'];
-
 /** A broken pipe has already destroyed both ends, which is all that either can be told. */
 function ignore(): void {}
-
-function isHtml({ headers, statusCode }: IncomingMessage): boolean {
-  return (
-    /^text\/html\b(?!.*utf-16)/i.test(headers['content-type'] ?? '') &&
-    !/^attachment/i.test(headers['content-disposition'] ?? '') &&
-    ![204, 206, 304].includes(statusCode ?? 0)
-  );
-}
 
 /** An answer's first line and headers, for a socket that the HTTP server has let go of. */
 function rawHead({ statusCode, statusMessage }: IncomingMessage, headers: IncomingHttpHeaders): string {
@@ -104,10 +93,7 @@ export class ProxySite implements SiteContent {
   }
 
   #headersFor(request: IncomingMessage): IncomingHttpHeaders {
-    // A dev server hands out any file of the project, and an artifact is safe only in its sandbox.
-    if (/[/\\]\.deixis[. ]*([/\\;]|$)/i.test(decodeLeniently(request.url?.split(/[?#]/)[0] ?? ''))) {
-      throw new DeixisError('forbidden', 'The .deixis folder is not served.', 'Use: deixis artifact open <id>');
-    }
+    assertNotArtifact(request);
     return this.#addresses.toUpstream(request);
   }
 

@@ -1,17 +1,15 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { hostname } from 'node:os';
 import type { Duplex } from 'node:stream';
-import { parse as parseCookies } from 'cookie';
 import type { WebSocket } from 'ws';
 import { Ring } from '../core/ring.ts';
-import { readAsset, sendAsset } from '../http/assets.ts';
-import { assertOwnOrigin, isLocal, remoteError, sameSecret } from '../http/guards.ts';
+import { sendAsset, sendLoader } from '../http/assets.ts';
+import { admit, assertOwnOrigin } from '../http/guards.ts';
 import { acceptSocket, type Listener, listen } from '../http/listener.ts';
 import { send, urlOf } from '../http/respond.ts';
 import { CHANNEL_PATH, KEY_PARAMETER, LOADER_PATH, SOCKET_PATH } from '../protocol/constants.ts';
 import type { ScriptRun } from '../protocol/drive-calls.ts';
 import { DeixisError } from '../protocol/errors.ts';
-import type { PageConfig } from '../protocol/page-calls.ts';
 import { reachableHost } from '../store/address.ts';
 import { type Project, shortHash } from '../store/project.ts';
 import type { SiteRecord } from '../store/site-store.ts';
@@ -26,7 +24,8 @@ export interface SiteHost {
 }
 
 /** Each kind's code loads when the first such site opens. */
-async function createContent({ kind, target }: SiteRecord, project: Project): Promise<SiteContent> {
+async function createContent({ kind, target, appUrl }: SiteRecord, project: Project): Promise<SiteContent> {
+  if (appUrl) return new (await import('./plugin-site.ts')).PluginSite(appUrl);
   if (kind === 'proxy') return new (await import('./proxy-site.ts')).ProxySite(target);
   const { StaticSite } = await import('./static-site.ts');
   return new StaticSite(target, project.root);
@@ -56,7 +55,8 @@ export class Site {
 
   get url(): string {
     if (this.record.kind === 'extension') return `${this.record.target}/`;
-    const { host, port, remoteKey, firstPage = '/' } = this.record;
+    const { host, port, remoteKey, firstPage = '/', appUrl } = this.record;
+    if (appUrl) return appUrl;
     const everywhere = remoteKey && (host === '0.0.0.0' || host === '::');
     const url = new URL(`http://${everywhere ? hostname() : reachableHost(host)}:${port}${firstPage}`);
     if (remoteKey) url.searchParams.set(KEY_PARAMETER, remoteKey);
@@ -87,19 +87,8 @@ export class Site {
     this.content?.close();
   }
 
-  /** The key comes once in the URL; a cookie then carries it for the page's files and socket. */
-  #admit(request: IncomingMessage, response?: ServerResponse): void {
-    if (isLocal(request)) return;
-    const { remoteKey, port } = this.record;
-    const cookie = `${KEY_PARAMETER}_${port}`;
-    if (!remoteKey) throw remoteError();
-    if (sameSecret(parseCookies(request.headers.cookie ?? '')[cookie], remoteKey)) return;
-    if (!sameSecret(urlOf(request).searchParams.get(KEY_PARAMETER) ?? undefined, remoteKey)) throw remoteError();
-    response?.setHeader('set-cookie', `${cookie}=${remoteKey}; Path=/; HttpOnly; SameSite=Lax`);
-  }
-
   async #request(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    this.#admit(request, response);
+    admit(request, this.record, response);
     this.lastUsedAt = Date.now();
     const { pathname } = urlOf(request);
     if (!pathname.startsWith(CHANNEL_PATH)) return this.content?.request(request, response);
@@ -107,13 +96,11 @@ export class Site {
     const script = this.oneUse.take(pathname.slice(CHANNEL_PATH.length));
     if (script) return send(response, 200, 'text/javascript; charset=utf-8', script);
     if (pathname !== LOADER_PATH) return sendAsset(response, 'page', pathname.slice(CHANNEL_PATH.length));
-    const config: PageConfig = { project: this.#host.project.id };
-    const loader = `(deixisConfig=>{${await readAsset('page', 'loader.js')}})(${JSON.stringify(config)})`;
-    send(response, 200, 'text/javascript; charset=utf-8', loader);
+    await sendLoader(response, { project: this.#host.project.id, isApp: this.record.kind !== 'static' });
   }
 
   async #upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void> {
-    this.#admit(request);
+    admit(request, this.record);
     if (urlOf(request).pathname === SOCKET_PATH) {
       assertOwnOrigin(request, { required: true });
       return acceptSocket(request, socket, head, (webSocket) => this.#host.connect(this, webSocket));

@@ -15,7 +15,7 @@ export interface SiteRequest extends SiteSpec {
 }
 
 function sameSpec(a: SiteSpec, b: SiteSpec): boolean {
-  return (['kind', 'target', 'host', 'allowEval', 'idleTimeoutMs', 'ownerPid'] as const).every(
+  return (['kind', 'target', 'appUrl', 'host', 'allowEval', 'idleTimeoutMs', 'ownerPid'] as const).every(
     (key) => a[key] === b[key],
   );
 }
@@ -48,7 +48,7 @@ export class Sites {
   /** Folders that count as inside the project. Ended sites count too, for the notes that they left. */
   roots(): string[] {
     return [...this.list().map((site) => site.record), ...this.#ended].flatMap(({ kind, target }) =>
-      kind === 'static' ? target : [],
+      kind === 'static' || kind === 'plugin' ? target : [],
     );
   }
 

@@ -6,7 +6,9 @@ import { excerptOf } from './excerpt.ts';
 import type { PageReader } from './page-reader.ts';
 import { SourceFiles } from './source-files.ts';
 import { SourceHistory } from './source-history.ts';
+import { canMake, tagNameAt } from './tag-name.ts';
 import type { Tracing } from './tracing.ts';
+import { writtenOrigins } from './written.ts';
 
 const MAX_TRIES = 5;
 
@@ -56,8 +58,8 @@ export class Resolver {
     if (!stamp || !file) return undefined;
     const stamped = { file: file.file, line: stamp.line, column: stamp.column };
     const place = this.history.follow(stamped, stamp.version ?? file.version);
-    const written = place && file.lines[place.line - 1]?.slice(place.column - 1, place.column + tag.length + 1);
-    return written?.toLowerCase().replace(/[\s/>]$/, '') === `<${tag.toLowerCase()}` ? place : undefined;
+    const written = place && tagNameAt(file, place);
+    return written && canMake(written, tag) ? place : undefined;
   }
 
   /** A file that is saved while its places are being found would leave them counted in the wrong version. */
@@ -74,24 +76,11 @@ export class Resolver {
   async #resolveOnce(capture: Capture, page: PageReader): Promise<KeptTarget> {
     const { snapshot, clues } = capture;
     const seq = ++this.#seq;
-    const stamped = (stamp: string | undefined, tag: string, via: Source['via']): Source | null => {
-      const position = this.position(stamp, tag);
-      return position ? { ...position, via } : null;
-    };
-    const origins: Origins = {
-      source: clues.ancestor
-        ? stamped(clues.ancestor.stamp, clues.ancestor.tag, 'ancestor')
-        : stamped(clues.stamp, snapshot.tag, 'stamp'),
-      usedAt: [],
-      rules: [],
-    };
-    if (clues.children.length > 0) {
-      origins.outline = clues.children.map(({ tag, name, stamp }) => ({
-        tag,
-        name,
-        source: stamped(stamp, tag, 'stamp'),
-      }));
-    }
+    const origins = await writtenOrigins(capture, {
+      stamp: (stamp, tag) => this.position(stamp, tag),
+      // A note is worth more than its details.
+      runtime: async (mark) => (await this.tracing()).marks.find(page, mark).catch(() => undefined),
+    });
     Object.assign(origins, await (await this.tracing()).complete(capture, origins, page));
     return { target: { ...snapshot, ...origins, seq }, versions: this.#remember(origins), private: clues.private };
   }

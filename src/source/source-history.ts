@@ -23,6 +23,11 @@ export class SourceHistory {
     return source?.version;
   }
 
+  /** The same, for a version that is no longer on disk. */
+  rememberAs(version: string, lines: string[]): void {
+    this.#store.save(version, outlineOf(lines));
+  }
+
   /** Where a place in an earlier version is now; undefined if it is no longer there, or nobody can tell. */
   follow<P extends Place | Position>(place: P, version: string | undefined): P | undefined {
     const source = this.#files.read(place.file);

@@ -1,4 +1,5 @@
 import type { Capture, Origins, Overridden, Position } from '../protocol/target.ts';
+import { Marks } from './marks.ts';
 import type { PageReader } from './page-reader.ts';
 import { ProjectFiles } from './project-files.ts';
 import { WordIndex } from './search/word-index.ts';
@@ -9,6 +10,7 @@ import { StyleOrigins, type StyleQuery } from './styles/style-origins.ts';
 /** The parts that find what no stamp tells. They share one listing of the project, and one index of it. */
 export class Tracing {
   readonly maps: SourceMaps;
+  readonly marks: Marks;
   readonly #styles: StyleOrigins;
   readonly #stamped: StyleQuery['stamped'];
 
@@ -16,6 +18,7 @@ export class Tracing {
     const project = new ProjectFiles(files.root);
     const words = new WordIndex(project);
     this.maps = new SourceMaps(files, project);
+    this.marks = new Marks(files, this.maps);
     this.#styles = new StyleOrigins({ files, maps: this.maps, words });
     this.#stamped = stamped;
   }

@@ -3,11 +3,13 @@ import { JsonFormat } from './files.ts';
 
 /** What a site was asked to be. Two requests that agree on all of it share one site. */
 export interface SiteSpec {
-  kind: 'static' | 'proxy' | 'extension';
+  kind: 'static' | 'proxy' | 'plugin' | 'extension';
   /** A real path, or a dev server's origin. */
   target: string;
   /** The path that the site's URL leads to, as it was first asked for. */
   firstPage?: string;
+  /** A plugin's site: where its dev server serves the app. */
+  appUrl?: string;
   host: string;
   allowEval: boolean;
   idleTimeoutMs?: number;

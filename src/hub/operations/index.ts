@@ -5,6 +5,7 @@ import { inspectOperations } from './inspect.ts';
 import { logOperations } from './logs.ts';
 import { noteOperations } from './notes.ts';
 import { pictureOperations } from './pictures.ts';
+import { pluginOperations } from './plugins.ts';
 import { replyOperations } from './reply.ts';
 import { showOperations } from './show.ts';
 import { siteOperations } from './sites.ts';
@@ -22,6 +23,7 @@ export const operations = {
   ...showOperations,
   ...annotatorOperations,
   ...siteOperations,
+  ...pluginOperations,
   ...hubOperations,
 };
 

@@ -1,0 +1,104 @@
+import { MagicString, type SourceMap } from 'magic-string';
+import { encodeStampFile, STAMP_ATTRIBUTE } from '../../protocol/stamp.ts';
+import { formatUse, type UseStamp } from '../../protocol/use-stamp.ts';
+import { jsxTags } from './jsx-tags.ts';
+import type { Tag } from './tag.ts';
+import { svelteTags, vueTags } from './template-tags.ts';
+import { RECORDER, RECORDER_NAME } from './use-recorder.ts';
+
+/** The file that stamps name: its text on disk, which an earlier transform may have changed since. */
+export interface Original {
+  path: string;
+  /** From the project's root. */
+  file: string;
+  text: string;
+  version: string;
+}
+
+export interface Stamped {
+  code: string;
+  map: SourceMap;
+  /** Every use of a component, in the order in which they are written. */
+  uses: UseStamp[];
+}
+
+function tagsOf(text: string, path: string): Tag[] {
+  try {
+    return (path.endsWith('.vue') ? vueTags : path.endsWith('.svelte') ? svelteTags : jsxTags)(text, path);
+  } catch {
+    // The framework's own compiler will report what is wrong with it.
+    return [];
+  }
+}
+
+/** For each tag of changed code, the same tag in the original; none where that cannot be told. */
+function pair(tags: Tag[], code: string, { text, path }: Original): (Tag | undefined)[] {
+  const originals = tagsOf(text, path);
+  const wording = (source: string, tag: Tag): string => source.slice(tag.start, tag.attributeAt).replace(/[\s'"]/g, '');
+  if (originals.length === tags.length && tags.every(({ name }, index) => name === originals[index]?.name))
+    return originals;
+  const group = (all: Tag[], source: string): Map<string, Tag[]> => {
+    const groups = new Map<string, Tag[]>();
+    for (const tag of all) groups.get(wording(source, tag))?.push(tag) ?? groups.set(wording(source, tag), [tag]);
+    return groups;
+  };
+  const [before, after] = [group(originals, text), group(tags, code)];
+  const pairs = new Map<Tag, Tag | undefined>();
+  for (const [words, alike] of after) {
+    const earlier = before.get(words);
+    if (earlier?.length === alike.length) for (const [index, tag] of alike.entries()) pairs.set(tag, earlier[index]);
+  }
+  return tags.map((tag) => pairs.get(tag));
+}
+
+/** Gives an offset's line and column as an editor counts them. */
+function locator(text: string): (offset: number) => [line: number, column: number] {
+  const starts = [text.startsWith('\ufeff') ? 1 : 0];
+  for (const end of text.matchAll(/\r\n?|\n/g)) starts.push(end.index + end[0].length);
+  return (offset) => {
+    let [low, high] = [0, starts.length - 1];
+    while (low < high) {
+      const middle = (low + high + 1) >> 1;
+      if ((starts[middle] as number) <= offset) low = middle;
+      else high = middle - 1;
+    }
+    return [low + 1, offset - (starts[low] as number) + 1];
+  };
+}
+
+/** Stamps a JSX, Vue or Svelte module. No line moves. Undefined if there is nothing to stamp, or it does not parse. */
+export function stampModule(code: string, original: Original): Stamped | undefined {
+  const { path, file, text, version } = original;
+  const tags = tagsOf(code, path);
+  if (tags.length === 0) return undefined;
+  const written = code === text ? tags : pair(tags, code, original);
+  const locate = locator(text);
+  const encoded = encodeStampFile(file);
+  const edited = new MagicString(code);
+  const uses: UseStamp[] = [];
+  let records = false;
+  for (const [index, tag] of tags.entries()) {
+    const source = written[index];
+    if (!source) continue;
+    const stamp = `${encoded}:${locate(source.start).join(':')}@${version}`;
+    if (tag.isDom) {
+      edited.appendLeft(tag.attributeAt, ` ${STAMP_ATTRIBUTE}="${stamp}"`);
+      continue;
+    }
+    const scope = source.jsx?.scope?.map((offset) => locate(offset)[0]) as UseStamp['scope'];
+    const use = { stamp, name: tag.name, scope };
+    uses.push(use);
+    if (tag.jsx) {
+      const [open, close] = tag.jsx.needsBraces ? ['{', '}'] : [' ', ''];
+      edited.appendRight(tag.start, `${open}${RECORDER_NAME}(`);
+      edited.prependLeft(tag.jsx.end, `, "${formatUse(use)}")${close}`);
+      records = true;
+    } else if (path.endsWith('.vue')) {
+      // Vue reserves this name, so it is neither a prop nor an attribute that falls through.
+      edited.appendLeft(tag.attributeAt, ` ref_key="${formatUse(use)}"`);
+    }
+  }
+  if (records) edited.append(RECORDER);
+  const map = edited.generateMap({ source: path, includeContent: true, hires: 'boundary' });
+  return { code: edited.toString(), map, uses };
+}

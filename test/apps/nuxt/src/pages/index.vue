@@ -1,0 +1,7 @@
+<script setup>
+import App from '../Page.vue';
+</script>
+
+<template>
+  <App u="app" />
+</template>

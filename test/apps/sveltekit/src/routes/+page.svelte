@@ -1,0 +1,5 @@
+<script>
+  import App from '../App.svelte';
+</script>
+
+<App u="app" />

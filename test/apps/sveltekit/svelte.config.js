@@ -1,0 +1,1 @@
+export default { kit: { csp: { directives: { 'script-src': ['self'] } } } };

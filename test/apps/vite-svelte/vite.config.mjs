@@ -1,0 +1,4 @@
+import { svelte } from '@sveltejs/vite-plugin-svelte';
+import deixis from 'deixis/vite';
+
+export default { plugins: [svelte(), !process.env.NO_PLUGIN && deixis()] };

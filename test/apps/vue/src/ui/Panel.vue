@@ -1,0 +1,1 @@
+<template><div data-t="panel"><slot /></div></template>

@@ -4,7 +4,7 @@ import { safeText } from './privacy.ts';
 import { scripting } from './scripting.ts';
 import { SelectorMaker } from './selector.ts';
 import { serialize } from './serialize.ts';
-import { innerRootOf, type Root } from './tree.ts';
+import { isOurs, type Root } from './tree.ts';
 
 const AsyncFunction = (async () => {}).constructor as new (body: string) => () => Promise<unknown>;
 const SECRET_FIELD = /password|one-time-code|\bcc-|\b(otp|cv[vc]|card.?n(o|um\w*))\b/i;
@@ -15,16 +15,21 @@ const MIN_SCRUBBED_CHARS = 4;
 let cspForbidsStrings = false;
 
 function secretValues(root: Root = document): string[] {
-  return [...root.querySelectorAll('*')].flatMap((element) => {
-    const inner = innerRootOf(element);
-    if (inner) return secretValues(inner);
-    const { localName, type, autocomplete, name, id, value } = element as HTMLInputElement;
-    return localName === 'input' &&
-      value &&
-      SECRET_FIELD.test(`${type} ${autocomplete} ${name} ${id}`.replaceAll('_', ' '))
-      ? value
-      : [];
-  });
+  const values = [...root.querySelectorAll('input')]
+    .filter(
+      ({ type, autocomplete, name, id, value }) =>
+        value && SECRET_FIELD.test(`${type} ${autocomplete} ${name} ${id}`.replaceAll('_', ' ')),
+    )
+    .map(({ value }) => value);
+  for (const frame of root.querySelectorAll<HTMLIFrameElement>('iframe,frame,object'))
+    if (frame.contentDocument) values.push(...secretValues(frame.contentDocument));
+  // No selector finds a shadow host. This walk is most of an eval's time, so it reads one property of each element.
+  const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
+  for (let node = walker.nextNode(); node; node = walker.nextNode()) {
+    const { shadowRoot } = node as Element;
+    if (shadowRoot && !isOurs(node)) values.push(...secretValues(shadowRoot));
+  }
+  return values;
 }
 
 function scrubber(secrets: string[]): (text: string) => string {
@@ -53,7 +58,11 @@ async function compile(js: string, module: string | undefined): Promise<(() => P
 export async function evaluate({ js, module }: { js: string; module?: string }): Promise<EvalOutcome> {
   // Before as well as after: the script may clear the field that it has read.
   const secrets = secretValues();
-  const scrub = (): ((text: string) => string) => scrubber([...secrets, ...secretValues()]);
+  let scrubAll: ((text: string) => string) | undefined;
+  const scrub = (text: string): string => {
+    scrubAll ??= scrubber([...secrets, ...secretValues()]);
+    return scrubAll(text);
+  };
   const changes = new MutationObserver(() => {
     scripting.changedPage = true;
   });
@@ -64,13 +73,12 @@ export async function evaluate({ js, module }: { js: string; module?: string }):
     changes.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
     const value = await script();
     const maker = new SelectorMaker();
-    const text = scrub();
     const element = (each: Element): object => ({
       tag: each.localName,
       selector: maker.make(each).css,
       text: safeText(each, 100),
     });
-    const result = serialize(value, { text, element, maxDepth: 50, maxValues: MAX_EVAL_RESULT_CHARS / 2 });
+    const result = serialize(value, { text: scrub, element, maxDepth: 50, maxValues: MAX_EVAL_RESULT_CHARS / 2 });
     if (JSON.stringify(result).length <= MAX_EVAL_RESULT_CHARS) return { ok: true, result };
     return {
       ok: false,
@@ -81,7 +89,7 @@ export async function evaluate({ js, module }: { js: string; module?: string }):
       thrown instanceof Error
         ? String(thrown)
         : JSON.stringify(serialize(thrown, { text: String, maxDepth: 3, maxValues: 50 }));
-    return { ok: false, error: scrub()(error).slice(0, 4000) };
+    return { ok: false, error: scrub(error).slice(0, 4000) };
   } finally {
     changes.disconnect();
   }

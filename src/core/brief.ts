@@ -44,6 +44,7 @@ function headline(target: Target): string {
     subject(target) + (target.landmark ? ` in ${oneLine(target.landmark, 160)}` : ''),
     target.kind === 'area' && `${width}×${height} at ${x},${y}`,
     target.kind !== 'page' && oneLine(target.selector, 400),
+    target.crossOrigin && '(a cross-origin frame, picked whole)',
     twins && `(${twins.index} of ${twins.count} ${quote(target.name || target.text, 30)} ${kind})`,
   ]
     .filter(Boolean)
@@ -77,12 +78,20 @@ function details({ target, excerpt }: Cited): string[] {
   return lines;
 }
 
+/** Names the rule that sets the property now, itself or by a shorthand. */
+function formatEdit({ property, before, after }: NonNullable<Target['edits']>[number], rules: Rule[]): string {
+  const sets = (name: string): boolean =>
+    name === property ||
+    (/^(background|font)$/.test(name) && property.startsWith(`${name}-`)) ||
+    (/^(padding|margin)$/.test(property) && name.startsWith(`${property}-`));
+  const rule = rules.find(({ declarations }) => Object.keys(declarations).some(sets));
+  const place = rule?.file && rule.line ? ` in ${oneLine(rule.selector, 80)} ${rule.file}:${rule.line}` : '';
+  return `set ${oneLine(property, 40)}: ${quote(before, 200)} → ${JSON.stringify(printable(after))}${place}`;
+}
+
 export function describeTarget(cited: Cited, detailed = true): string {
   const { target } = cited;
-  const edits = (target.edits ?? []).map(
-    ({ property, before, after }) =>
-      `set ${oneLine(property, 40)}: ${quote(before, 200)} → ${JSON.stringify(printable(after))}`,
-  );
+  const edits = (target.edits ?? []).map((edit) => formatEdit(edit, target.rules));
   return [headline(target), whereWritten(target), ...(detailed ? details(cited) : []), ...edits].join('\n  ');
 }
 

@@ -1,91 +1,108 @@
-import { boxOf } from '../page/tree.ts';
-import { isSendKey } from '../ui/keys.ts';
-import { button, h } from './elements.ts';
-import { cover } from './highlight.ts';
-import { labelOf } from './label.ts';
+import { ignore } from '../page/runtime.ts';
+import { stepFrom } from '../page/stepping.ts';
+import { isComposing, isSendKey } from '../ui/keys.ts';
+import { button, h, icon } from './elements.ts';
+import { wordsFor } from './highlight.ts';
+import type { Overlay } from './overlay.ts';
 import { placeBeside } from './placement.ts';
-import { describePresence, INVITATION, type Presence } from './presence.ts';
-import type { Pick } from './selection.ts';
+import { describePresence, INVITATION } from './presence.ts';
+import { pickOf } from './selection.ts';
 
-export interface CommentActions {
-  send(): void;
-  copy(): void;
-  typed(): void;
-}
-
-/** The box in which a note is written, and the marks on what it is about. */
+/** The box in which a note is written. */
 export class CommentBox {
   readonly input = h('textarea', { 'aria-label': 'Comment', placeholder: 'What should change?', rows: '2' });
   readonly element: HTMLElement;
-  readonly #marks = h('div');
+  /** Places for the tools, which load once the box is open. */
+  readonly tools = h('span');
+  readonly extras = h('div', { class: 'extras' });
+  readonly #overlay: Overlay;
   readonly #name = h('b');
   readonly #place = h('span', { class: 'grow muted' });
   readonly #project = h('span', { class: 'project grow muted', title: 'The project that gets this note' });
+  readonly #held = h('span', { 'aria-hidden': 'true' });
   readonly #hint = h('p', { class: 'hint' });
-  #elements: Element[] = [];
 
-  constructor(layer: HTMLElement, actions: CommentActions) {
-    const copy = button({ class: 'copy muted' }, actions.copy, 'Copy as prompt');
+  constructor(overlay: Overlay) {
+    const { composer } = overlay;
+    this.#overlay = overlay;
+    const copy = button(
+      { class: 'icon', title: 'Copy as prompt' },
+      () => composer.copy(),
+      icon('M6 6h7.5v7.5H6zM10 3.5v-1H2.5V10h1'),
+    );
+    const send = button({ class: 'primary' }, () => composer.send(), 'Send', this.#held);
     this.element = h(
       'div',
       { class: 'card', role: 'dialog', 'aria-label': 'New note', hidden: '' },
       h('div', { class: 'subject row' }, this.#name, this.#place),
       this.input,
-      h('div', { class: 'row' }, copy, this.#project, button({ class: 'primary' }, actions.send, 'Send')),
+      this.extras,
+      h('div', { class: 'actions row' }, this.tools, copy, this.#project, send),
       this.#hint,
     );
-    this.input.addEventListener('keydown', (event) => {
-      if (!isSendKey(event)) return;
-      event.preventDefault();
-      actions.send();
-    });
+    this.input.addEventListener('keydown', (event) => this.#onKey(event));
     this.input.addEventListener('input', () => {
       this.place();
-      actions.typed();
+      composer.keep();
     });
-    layer.append(this.#marks, this.element);
+    overlay.stage.layer.append(this.element);
   }
 
-  open(picks: Pick[], multi: boolean): void {
-    this.#elements = picks.flatMap(({ element }) => element ?? []);
-    const [first] = this.#elements;
-    const [name, place] =
-      picks.length > 1
-        ? [`${picks.length} elements`, '']
-        : first
-          ? labelOf(first)
-          : ['Your note', 'its target has moved'];
-    this.#name.textContent = name;
-    this.#place.textContent = place;
-    this.#marks.replaceChildren(...this.#elements.map(() => h('div', { class: multi ? 'box multi' : 'box' })));
+  open(): void {
+    const { picks } = this.#overlay.selection;
+    const [{ element, part } = {}] = picks;
+    const [name, place] = element ? wordsFor(element) : ['Your note', 'its target has moved'];
+    const several = picks.length > 1 && !part;
+    this.#name.textContent = several ? `${picks.length} elements` : (part?.name ?? name);
+    this.#place.textContent = several ? '' : place;
     this.element.hidden = false;
-    this.place();
+    this.focus();
+    import('./tools/tools.tsx').then(({ showTools }) => showTools(this.#overlay), ignore);
+  }
+
+  focus(): void {
     this.input.focus({ preventScroll: true });
   }
 
   close(): void {
     this.element.hidden = true;
-    this.#elements = [];
-    this.#marks.replaceChildren();
+  }
+
+  /** Moves the note to a parent, child or sibling of what it is about. */
+  step(key: string): void {
+    const element = this.#overlay.selection.picks[0]?.element;
+    const next = element && stepFrom(element, key);
+    next?.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
+    if (next) this.#overlay.commentOn(pickOf(next));
   }
 
   place(): void {
     if (this.element.hidden) return;
-    const last = this.#elements.findLast((element) => element.isConnected);
-    placeBeside(
-      this.element,
-      last ? boxOf(last) : { x: innerWidth / 2 - 170, y: innerHeight / 3, width: 0, height: 0 },
-    );
-    for (const [index, element] of this.#elements.entries()) cover(this.#marks.children[index] as HTMLElement, element);
+    const middle = { x: innerWidth / 2 - 170, y: innerHeight / 3, width: 0, height: 0 };
+    placeBeside(this.element, this.#overlay.marks.bounds ?? middle);
   }
 
-  showPresence(presence: Presence): void {
+  render(): void {
+    const { presence, composer } = this.#overlay;
     const [status] = describePresence(presence);
+    const held = composer.heldKeys.length;
     this.#project.textContent = presence.project;
+    this.#held.textContent = String(held + 1);
+    this.#held.hidden = held === 0;
     this.#hint.hidden = status !== 'away' && status !== 'nobody';
     if (status === 'away') this.#hint.replaceChildren(`${presence.away} Your note is kept, and goes when it is back.`);
-    else
-      this.#hint.replaceChildren('No agent is listening, so the note will wait. Tell yours: ', h('q', {}, INVITATION));
+    else this.#hint.replaceChildren('No agent is listening yet. Tell yours: ', h('q', {}, INVITATION));
     this.place();
+  }
+
+  #onKey(event: KeyboardEvent): void {
+    const { composer } = this.#overlay;
+    // Once there is text, the arrows are the caret's.
+    const steps = this.input.value ? event.altKey && /^Arrow(Up|Down)/.test(event.key) : event.key.startsWith('Arrow');
+    if (steps && !isComposing(event)) this.step(event.key);
+    else if (!isSendKey(event)) return;
+    else if (event.ctrlKey || event.metaKey) composer.hold();
+    else composer.send();
+    event.preventDefault();
   }
 }

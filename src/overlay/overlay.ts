@@ -2,20 +2,25 @@ import { Channel } from '../page/channel.ts';
 import { Outbox } from '../page/outbox.ts';
 import { Recorder } from '../page/recorder.ts';
 import { boot } from '../page/runtime.ts';
+import { Stillness } from '../page/stillness.ts';
+import { Shelf } from '../page/storage.ts';
 import { CommentBox } from './comment-box.ts';
 import { Composer } from './composer.ts';
 import { h } from './elements.ts';
+import { FrameCovers } from './frame-covers.ts';
 import { Highlight } from './highlight.ts';
 import { DEFAULT_HOTKEY } from './hotkey.ts';
 import { answerHub } from './hub-calls.ts';
+import { Marks } from './marks.ts';
 import { commenting } from './modes/commenting.ts';
 import { idle } from './modes/idle.ts';
 import type { Mode, ModeName } from './modes/mode.ts';
 import { picking } from './modes/picking.ts';
 import { PageNotes } from './page-notes.ts';
+import type { PanelView } from './panel/panel.tsx';
 import { Pill } from './pill.ts';
 import type { Presence } from './presence.ts';
-import { Selection } from './selection.ts';
+import { type Pick, Selection } from './selection.ts';
 import { Stage } from './stage.ts';
 import { Toasts } from './toasts.ts';
 
@@ -24,7 +29,11 @@ const MODES: Record<ModeName, Mode> = { idle, picking, commenting };
 /** Puts the overlay's parts together and switches between its modes. Behaviour belongs in those, not here. */
 export class Overlay {
   mode: ModeName = 'idle';
-  hotkey = boot.config.hotkey ?? DEFAULT_HOTKEY;
+  /** The person's own choice outranks the project's. */
+  readonly ownHotkey = new Shelf<string>('localStorage', 'hotkey');
+  hotkey = this.ownHotkey.get() ?? boot.config.hotkey ?? DEFAULT_HOTKEY;
+  /** The note to show once its route has loaded. */
+  readonly jumping = new Shelf<string>('sessionStorage', 'jump');
   presence: Presence = { project: '', listeners: [], workers: [] };
   /** Parts that load later join in through these: every input event; scrolls and resizes; changes of mode or state. */
   readonly onInput = new Set<(event: Event) => void>();
@@ -35,13 +44,12 @@ export class Overlay {
   readonly glow = this.stage.layer.appendChild(h('div', { class: 'glow', hidden: '' }));
   readonly highlight = new Highlight(this.stage.layer);
   readonly notes = new PageNotes(this);
-  readonly pill = new Pill(this.stage.layer, this.hotkey, () => this.togglePicking());
+  readonly stillness = new Stillness();
+  readonly frames = new FrameCovers(this.stage.layer);
+  readonly marks = new Marks(this.stage.layer);
   readonly composer = new Composer(this);
-  readonly box = new CommentBox(this.stage.layer, {
-    send: () => this.composer.send(),
-    copy: () => this.composer.copy(),
-    typed: () => this.composer.keep(),
-  });
+  readonly pill = new Pill(this);
+  readonly box = new CommentBox(this);
   readonly toasts = new Toasts(this.stage.layer);
 
   readonly channel: Channel = new Channel({
@@ -61,7 +69,7 @@ export class Overlay {
     delivered: (cards) => this.notes.update(cards.filter(({ key }) => !this.notes.all.get(key)?.card)),
     refused: (reason, letter, kept) => {
       this.toasts.show(`Not sent${kept ? ' yet' : ''}: ${reason}`, 'error');
-      if (!kept && 'drafts' in letter) this.composer.restore(letter.drafts[0]);
+      if (!kept && 'drafts' in letter) this.composer.takeBack(letter.drafts);
     },
   });
 
@@ -80,6 +88,20 @@ export class Overlay {
     this.enter(this.mode === 'idle' ? 'picking' : 'idle');
   }
 
+  commentOn(single: Pick | undefined, multi?: Pick[]): void {
+    this.selection.set(single, multi);
+    this.enter('commenting');
+  }
+
+  openPanel(view: PanelView): void {
+    this.load(import('./panel/panel.tsx'), ({ togglePanel }) => togglePanel(this, view));
+  }
+
+  /** Uses a part that loads on demand. */
+  load<Part>(part: Promise<Part>, use: (part: Part) => void): void {
+    part.then(use).catch(() => this.toasts.show('That needs Deixis running. Start it, then reload the page.', 'error'));
+  }
+
   /** False if there is nowhere to go back to. */
   stepBack(): boolean {
     const { back } = this.current;
@@ -94,8 +116,10 @@ export class Overlay {
 
   render(): void {
     this.presence.workers = [...this.notes.all.values()].flatMap(({ card }) => card?.holder ?? []);
-    this.pill.show(this.mode !== 'idle', this.selection.multi.length, this.presence);
-    this.box.showPresence(this.presence);
+    const { multi, picks } = this.selection;
+    this.pill.show();
+    this.marks.show({ idle: [], picking: multi, commenting: picks }[this.mode], multi.length > 0);
+    this.box.render();
     for (const listener of this.onRender) listener();
   }
 }

@@ -32,7 +32,9 @@ export class PageNotes {
 
   constructor(overlay: Overlay) {
     this.#overlay = overlay;
-    this.pins = new Pins(overlay.stage.layer, (key) => this.openThread(key, true));
+    this.pins = new Pins(overlay.stage.layer, (key) =>
+      overlay.composer.isHeld(key) ? overlay.openPanel('notes') : this.openThread(key, true),
+    );
   }
 
   /** Those with a pin on this route. */

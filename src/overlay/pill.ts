@@ -1,39 +1,109 @@
+import { Shelf } from '../page/storage.ts';
 import { button, h, icon } from './elements.ts';
-import { describePresence, type Presence } from './presence.ts';
+import type { Overlay } from './overlay.ts';
+import { clamp } from './placement.ts';
+import { describePresence } from './presence.ts';
 
-/** The one thing that is always on screen. */
+const MARGIN_PX = 16;
+
+/** The one thing that is always on screen, unless the person hides it. */
 export class Pill {
   readonly element: HTMLElement;
+  readonly #overlay: Overlay;
   readonly #pick: HTMLButtonElement;
-  readonly #count = h('span', { class: 'count', hidden: '' });
+  readonly #send: HTMLButtonElement;
+  readonly #keys: HTMLButtonElement;
+  readonly #held = h('span', { 'aria-hidden': 'true' });
+  readonly #count = h('span', { class: 'count', title: 'Selected' });
   readonly #text = h('span', { class: 'grow muted' });
   readonly #presence = h('span', { class: 'presence row', role: 'status' }, h('span', { class: 'dot' }), this.#text);
+  /** Shares of the free room, from 0 to 1, so that it keeps its place in a window of any size. */
+  readonly #position = new Shelf<[x: number, y: number]>('localStorage', 'pill');
+  /** For this tab only: a device with no keys has no hotkey to bring it back. */
+  readonly hiding = new Shelf<boolean>('sessionStorage', 'hidden');
 
-  constructor(layer: HTMLElement, hotkey: string, onPick: () => void) {
+  constructor(overlay: Overlay) {
+    this.#overlay = overlay;
     const pointer = icon(
       'M2 6V3.5A1.5 1.5 0 0 1 3.5 2H6m4 0h2.5A1.5 1.5 0 0 1 14 3.5V6M2 10v2.5A1.5 1.5 0 0 0 3.5 14H6m1-7 7.5 3-3.2 1.3L10 14.5z',
     );
-    this.#pick = button(
-      { title: `Point at something (${hotkey})`, 'aria-keyshortcuts': hotkey },
-      onPick,
-      pointer,
-      'Pick',
+    this.#pick = button({}, () => overlay.togglePicking(), pointer, 'Pick');
+    this.#send = button(
+      { class: 'primary', title: 'The held notes, as one batch' },
+      () => overlay.composer.sendHeld(),
+      'Send',
+      this.#held,
+    );
+    this.#keys = button({ class: 'icon', title: 'Keys', 'aria-label': 'Keys' }, () => overlay.openPanel('keys'), '?');
+    const list = button(
+      { class: 'icon', title: 'Notes' },
+      () => overlay.openPanel('notes'),
+      icon('M3 4h10M3 8h10M3 12h6'),
+    );
+    this.element = h(
+      'div',
+      { class: 'pill row' },
+      this.#presence,
+      this.#count,
+      this.#send,
+      this.#keys,
+      list,
+      this.#pick,
     );
     // The page keeps its focus, and with it any menu that is open.
-    this.#pick.addEventListener('mousedown', (event) => event.preventDefault());
-    this.element = h('div', { class: 'pill row' }, this.#pick, this.#count, this.#presence);
-    layer.append(this.element);
+    this.element.addEventListener('mousedown', (event) => event.preventDefault());
+    this.#makeMovable();
+    this.moveTo(this.#position.get());
+    overlay.stage.layer.append(this.element);
   }
 
-  show(picking: boolean, selected: number, presence: Presence): void {
+  moveTo(position?: [x: number, y: number]): void {
+    if (!position) return;
+    const [x, y] = position.map((share) => clamp(share, 0, 1));
+    this.element.style.cssText = `--x:${x};--y:${y}`;
+    this.#position.set(position);
+  }
+
+  show(): void {
+    const { mode, presence, selection, hotkey, composer } = this.#overlay;
     const [status, text] = describePresence(presence);
-    this.#pick.setAttribute('aria-pressed', String(picking));
-    this.#count.hidden = !picking || selected === 0;
-    this.#count.textContent = String(selected);
+    const picking = mode !== 'idle';
+    const held = composer.heldKeys.length;
+    this.element.hidden = !picking && held === 0 && !!this.hiding.get();
+    Object.assign(this.#pick, {
+      ariaPressed: picking,
+      ariaKeyShortcuts: hotkey,
+      title: `Point at something (${hotkey})`,
+    });
+    this.#count.hidden = !picking || selection.multi.length === 0;
+    this.#count.textContent = String(selection.multi.length);
+    this.#send.hidden = held === 0 || mode === 'commenting';
+    this.#held.textContent = String(held);
+    this.#keys.hidden = !picking;
     this.#presence.dataset.status = status;
     this.#presence.title = text;
-    this.#text.textContent = text;
+    // Written again, it would be read out again.
+    if (this.#text.textContent !== text) this.#text.textContent = text;
     // Quiet until wanted: with nobody there, the dot says enough.
     this.#text.hidden = !picking && status === 'nobody';
+  }
+
+  /** By any part of it. Capturing the pointer, once it has moved, also keeps the click from the button. */
+  #makeMovable(): void {
+    const { element } = this;
+    let grip: [x: number, y: number, box: DOMRect] | undefined;
+    this.#overlay.onInput.add((event) => {
+      const { type, x, y, buttons, pointerId } = event as PointerEvent;
+      if (type === 'pointerdown')
+        grip = event.composedPath().includes(element) ? [x, y, element.getBoundingClientRect()] : undefined;
+      if (type !== 'pointermove' || !grip || !buttons) return;
+      const [fromX, fromY, box] = grip;
+      if (Math.hypot(x - fromX, y - fromY) > 6) element.setPointerCapture(pointerId);
+      if (!element.hasPointerCapture(pointerId)) return;
+      this.moveTo([
+        (box.x + x - fromX - MARGIN_PX) / (innerWidth - box.width - MARGIN_PX * 2),
+        (box.y + y - fromY - MARGIN_PX) / (innerHeight - box.height - MARGIN_PX * 2),
+      ]);
+    });
   }
 }

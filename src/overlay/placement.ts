@@ -27,3 +27,9 @@ export function placeBeside(
   // A target that fills the viewport leaves no free side.
   else moveTo(element, left >= GAP_PX ? left : x, left >= GAP_PX ? y : maxY);
 }
+
+/** Lays a box over a part of the viewport. */
+export function coverRect(box: HTMLElement, { x, y, width, height }: Rect, borderRadius = ''): void {
+  Object.assign(box.style, { width: `${width}px`, height: `${height}px`, borderRadius });
+  moveTo(box, x, y);
+}

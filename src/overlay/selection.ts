@@ -2,12 +2,16 @@ import type { Channel } from '../page/channel.ts';
 import { captureOf } from '../page/describe.ts';
 import { ignore, later } from '../page/runtime.ts';
 import { MAX_TARGETS } from '../protocol/constants.ts';
-import type { Capture } from '../protocol/target.ts';
+import type { Capture, Rect, Snapshot } from '../protocol/target.ts';
 
 export interface Pick {
   /** Missing when a restored pick has not been found again. */
   element?: Element;
   capture: Promise<Capture>;
+  /** When it is not the element itself that is meant: what it is called, and what to outline. */
+  part?: { kind: 'text' | 'area' | 'page'; name: string; rects(): Rect[] };
+  /** What the person has tried on it. */
+  edits?: Snapshot['edits'];
 }
 
 /** Describing waits a turn, so that the comment box has focus first. */
@@ -15,8 +19,26 @@ export function pickOf(element: Element): Pick {
   return { element, capture: later().then(() => captureOf(element)) };
 }
 
+/** A text range, an area or the page: described by the element that holds it, and by `details`. */
+export function partOf(element: Element, part: NonNullable<Pick['part']>, details?: Partial<Snapshot>): Pick {
+  const capture = pickOf(element).capture.then((whole) => ({
+    ...whole,
+    snapshot: { ...whole.snapshot, twins: undefined, kind: part.kind, ...details },
+  }));
+  return { element, part, capture };
+}
+
+export function wholePage(): Pick {
+  return partOf(document.body, { kind: 'page', name: 'This page', rects: () => [] });
+}
+
 export function capturesOf(picks: Pick[]): Promise<Capture[]> {
-  return Promise.all(picks.map(({ capture }) => capture));
+  return Promise.all(
+    picks.map(async ({ capture, edits }) => {
+      const taken = await capture;
+      return edits ? { ...taken, snapshot: { ...taken.snapshot, edits } } : taken;
+    }),
+  );
 }
 
 /** What the person has pointed at. The hub hears at once, so "make this blue" works with no note. */
@@ -34,6 +56,7 @@ export class Selection {
 
   /** What a note would be about. */
   get picks(): Pick[] {
+    if (this.single?.part?.kind === 'area') return [this.single, ...this.multi].slice(0, MAX_TARGETS);
     return this.multi.length > 0 || !this.single ? this.multi : [this.single];
   }
 
@@ -48,7 +71,11 @@ export class Selection {
   toggle(element: Element): boolean {
     const others = this.multi.filter((pick) => pick.element !== element);
     if (others.length >= MAX_TARGETS) return false;
-    this.set(this.single, others.length < this.multi.length ? others : [...others, pickOf(element)]);
+    // Once its elements are chosen by hand, an area no longer says what is meant.
+    this.set(
+      this.single?.part ? undefined : this.single,
+      others.length < this.multi.length ? others : [...others, pickOf(element)],
+    );
     return true;
   }
 

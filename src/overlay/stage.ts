@@ -1,3 +1,4 @@
+import { ancestorsOf } from '../page/tree.ts';
 import { OVERLAY_TAG } from '../protocol/constants.ts';
 import theme from '../ui/theme.css';
 import { h } from './elements.ts';
@@ -8,17 +9,16 @@ export class Stage {
   readonly host = document.createElement(OVERLAY_TAG);
   readonly root = this.host.attachShadow({ mode: 'open' });
   readonly layer = h('div', { class: 'stage theme', popover: 'manual', role: 'region', 'aria-label': 'Deixis' });
+  /** In the order in which they opened. */
+  #modals = [...document.querySelectorAll('dialog:modal')];
+  readonly #changed = (records: MutationRecord[]): void => this.keepInPlace(records.map(({ target }) => target));
+  readonly #observer = new MutationObserver(this.#changed);
 
   constructor() {
     this.addStyles(theme + styles);
     this.root.append(this.layer);
     this.raise();
-    // A dialog that opens makes us inert; one that is removed, or a replaced document, takes us with it.
-    new MutationObserver(() => this.#keepInPlace()).observe(document, {
-      subtree: true,
-      childList: true,
-      attributeFilter: ['open'],
-    });
+    new MutationObserver(this.#changed).observe(document, { subtree: true, attributeFilter: ['open'] });
     document.addEventListener('fullscreenchange', () => this.raise());
   }
 
@@ -26,7 +26,13 @@ export class Stage {
   addStyles(css: string): void {
     const sheet = new CSSStyleSheet();
     sheet.replaceSync(css);
-    this.root.adoptedStyleSheets = [...this.root.adoptedStyleSheets, sheet];
+    this.root.adoptedStyleSheets.push(sheet);
+  }
+
+  /** The event is of our own interface. Inside a component's dialog, its `target` would name that component. */
+  owns(event: Event): boolean {
+    const path = event.composedPath();
+    return path.includes(this.host) && (path[0] as Element).className !== 'frame-cover';
   }
 
   /** Gets above whatever has entered the top layer since. */
@@ -34,6 +40,7 @@ export class Stage {
     const parent = this.#parent();
     const focused = this.root.activeElement as HTMLElement | null;
     if (this.host.parentNode !== parent) parent?.append(this.host);
+    this.#watch();
     if (!this.host.isConnected) return;
     this.layer.togglePopover(false);
     this.layer.showPopover();
@@ -41,18 +48,24 @@ export class Stage {
     focused?.focus({ preventScroll: true });
   }
 
-  /** Outside a modal dialog everything is inert, top layer or not, so the overlay moves inside it. */
-  #parent(): Element | null {
-    const modals = [...document.getElementsByTagName('dialog')].filter((dialog) => dialog.matches(':modal'));
-    return (
-      modals.findLast((dialog) => dialog.matches(':focus-within')) ??
-      modals.at(-1) ??
-      document.fullscreenElement ??
-      document.documentElement
-    );
+  /** `changed` may hold a dialog that has just opened. */
+  keepInPlace(changed: EventTarget[]): void {
+    const dialogs = new Set([...this.#modals, ...changed] as Element[]);
+    this.#modals = [...dialogs].filter((each) => each.localName === 'dialog' && each.matches(':modal'));
+    this.host.inert = false;
+    if (this.host.parentNode !== this.#parent() || !this.layer.matches(':popover-open')) this.raise();
   }
 
-  #keepInPlace(): void {
-    if (this.host.parentNode !== this.#parent()) this.raise();
+  /** Outside a modal dialog everything is inert, top layer or not, so the overlay moves inside it. */
+  #parent(): Element | null {
+    return this.#modals.at(-1) ?? document.fullscreenElement ?? document.documentElement;
+  }
+
+  /** Only what can displace us is watched: on a page that changes all the time, watching all of it is costly. */
+  #watch(): void {
+    this.#observer.disconnect();
+    for (const each of [this.host, ...ancestorsOf(this.host)])
+      this.#observer.observe(each.parentNode ?? document, { childList: true, attributeFilter: ['open'] });
+    this.#observer.observe(this.host, { attributeFilter: ['inert'] });
   }
 }

@@ -20,7 +20,7 @@ export function reportTabState(overlay: Overlay): void {
     (run) => boot.setTimeout(run, REPORT_MS),
   );
   overlay.onInput.add((event) => {
-    if (/^(click|input|submit)$/.test(event.type) && event.target !== overlay.stage.host) {
+    if (/^(click|input|submit)$/.test(event.type) && !overlay.stage.owns(event)) {
       const target = event.composedPath()[0] as Element;
       if (event.type === 'input') noticeTyping(target);
       if (overlay.mode === 'idle' && target.localName) overlay.recorder.record(event.type, target);

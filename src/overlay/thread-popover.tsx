@@ -27,7 +27,7 @@ export class ThreadPopover {
       if (!this.#key) return;
       const key = event as KeyboardEvent;
       if (event.type === 'keydown' && key.key === 'Escape' && !isComposing(key)) this.#close();
-      else if (event.type === 'pointerdown' && event.target !== overlay.stage.host) this.#close();
+      else if (event.type === 'pointerdown' && !overlay.stage.owns(event)) this.#close();
     });
   }
 

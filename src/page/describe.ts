@@ -9,7 +9,7 @@ import { landmarkOf, nameOf, roleOf, twinsOf } from './naming.ts';
 import { isWithheld, safeAttributes, safeHtml, safeText } from './privacy.ts';
 import { ignore, later, newKey } from './runtime.ts';
 import { candidatesFor, SelectorMaker } from './selector.ts';
-import { ancestorsOf, boxOf, childrenOf, parentOf } from './tree.ts';
+import { ancestorsOf, boxOf, childrenOf, isCrossOrigin, parentOf } from './tree.ts';
 
 const MORE_CLUES_MS = 3000;
 
@@ -113,6 +113,7 @@ export function snapshotOf(element: Element, maker = new SelectorMaker()): Snaps
       : locators[0]?.kind === 'css' && byPosition
         ? 'low'
         : 'medium',
+    crossOrigin: isCrossOrigin(element) || undefined,
     twins: twins.length > 1 ? { index: twins.indexOf(element) + 1, count: twins.length } : undefined,
   };
 }

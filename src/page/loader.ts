@@ -21,7 +21,10 @@ const script = document.currentScript as HTMLScriptElement | null;
 // Gone before the page looks, so that hydration and `:first-child` see the document that the author wrote.
 if (script?.dataset.served) script.remove();
 
-if (!isCovered()) {
+if (isCovered()) {
+  // Keys pressed in a frame never reach the window around it.
+  if (top && top !== window) addEventListener('keydown', (event) => bootOf(top as Window)?.onEvent?.(event), true);
+} else {
   const Socket = WebSocket;
   installBoot({
     config: deixisConfig,

@@ -49,18 +49,39 @@ export function queryAll(selector: string): Element[] {
   return matches;
 }
 
-/** An element's box in the top viewport, through any frames and their scaling. */
-export function boxOf(element: Element, inner: Rect = element.getBoundingClientRect()): Rect {
-  const frame = element.ownerDocument !== document && (element.ownerDocument.defaultView?.frameElement as HTMLElement);
-  const { x, y, width, height } = inner;
-  if (!frame) return { x, y, width, height };
-  const outer = boxOf(frame);
-  const scale = outer.width / frame.offsetWidth;
+/** A frame whose content the page may not read. */
+export function isCrossOrigin(element: Element): boolean {
+  return (element as HTMLIFrameElement).contentDocument === null;
+}
+
+/** Where a frame's viewport starts in the viewport around it, and how it is scaled. */
+export function viewOf(frame: HTMLElement): { x: number; y: number; scale: number } {
+  const { x, y, width } = frame.getBoundingClientRect();
   const { paddingLeft, paddingTop } = getComputedStyle(frame);
+  const scale = width / frame.offsetWidth;
   return {
-    x: outer.x + (frame.clientLeft + Number.parseFloat(paddingLeft) + x) * scale,
-    y: outer.y + (frame.clientTop + Number.parseFloat(paddingTop) + y) * scale,
+    x: x + (frame.clientLeft + Number.parseFloat(paddingLeft)) * scale,
+    y: y + (frame.clientTop + Number.parseFloat(paddingTop)) * scale,
+    scale,
+  };
+}
+
+/** An element's box in the top viewport, through any frames and their scaling. */
+export function boxOf(element: Element, { x, y, width, height }: Rect = element.getBoundingClientRect()): Rect {
+  const frame = element.ownerDocument !== document && (element.ownerDocument.defaultView?.frameElement as HTMLElement);
+  if (!frame) return { x, y, width, height };
+  const { scale, ...origin } = viewOf(frame);
+  return boxOf(frame, {
+    x: origin.x + x * scale,
+    y: origin.y + y * scale,
     width: width * scale,
     height: height * scale,
-  };
+  });
+}
+
+/** The innermost element that matches a state such as `:hover` or `:focus`, which shadow hosts share. */
+export function innermost(state: string, root: Root = document): Element | undefined {
+  const found = [...root.querySelectorAll(state)].findLast((element) => !isOurs(element));
+  const inner = found && innerRootOf(found);
+  return (inner && innermost(state, inner)) ?? found;
 }

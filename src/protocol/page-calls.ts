@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { activity } from './activity.ts';
-import { MAX_BATCH_NOTES, MAX_COMMENT_CHARS, MAX_TARGETS } from './constants.ts';
+import { MAX_BATCH_NOTES, MAX_COMMENT_CHARS, MAX_REFERENCE_CHARS, MAX_TARGETS } from './constants.ts';
 import { type AgentCalls, PICTURE_KINDS, type ScriptRun } from './drive-calls.ts';
 import type { Picture } from './link-calls.ts';
 import { type NoteCard, type PageInfo, pageInfo, personAnswer } from './note.ts';
@@ -11,6 +11,8 @@ const draft = z.object({
   comment: z.string().max(MAX_COMMENT_CHARS),
   page: pageInfo,
   captures: z.array(capture).min(1).max(MAX_TARGETS),
+  /** A picture of what the person wants, in base64. */
+  reference: z.string().max(MAX_REFERENCE_CHARS).optional(),
 });
 /** A note that the page has not had acknowledged yet. */
 export type Draft = z.infer<typeof draft>;

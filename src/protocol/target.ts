@@ -32,6 +32,8 @@ export const snapshot = z.object({
   confidence: z.enum(['high', 'medium', 'low']),
   /** Where it stands among the elements with the same role and name, when there are several. */
   twins: z.object({ index: z.number(), count: z.number() }).optional(),
+  /** A frame whose content the page may not read, so it was picked whole. */
+  crossOrigin: z.boolean().optional(),
   edits: z
     .array(z.object({ property: shortText, before: longText, after: z.string().max(MAX_COMMENT_CHARS) }))
     .max(50)

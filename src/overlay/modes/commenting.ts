@@ -1,14 +1,22 @@
+import { point } from '../pointing.ts';
 import type { Mode } from './mode.ts';
-import { point } from './picking.ts';
 
 /** The comment box is open. Pointing goes on, to change or add to what the note is about. */
 export const commenting: Mode = {
-  enter({ box, selection, highlight, composer }) {
+  enter({ box, highlight, composer }) {
     highlight.show(undefined);
-    box.open(selection.picks, selection.multi.length > 0);
+    box.open();
     composer.keep();
   },
-  leave: ({ box }) => box.close(),
-  onPageEvent: point,
+  leave({ box, highlight, selection }) {
+    box.close();
+    // Keys go on from where the person was.
+    highlight.show(selection.picks.at(-1)?.element);
+  },
+  onPageEvent(overlay, event) {
+    point(overlay, event);
+    // A focus trap of the page, or Tab, has taken the focus out of the box.
+    if (event.type === 'focusin') overlay.box.focus();
+  },
   back: 'picking',
 };

@@ -8,7 +8,7 @@ import { root } from './bundle.js';
 const gzipped = (files) => [...files].reduce((sum, file) => sum + gzipSync(readFileSync(join(root, file))).length, 0);
 
 /** A bundle and all that it imports before it can run. */
-function withImports(outputs, file, found = new Set()) {
+export function withImports(outputs, file, found = new Set()) {
   found.add(file);
   for (const { path, kind } of outputs[file].imports)
     if (kind === 'import-statement') withImports(outputs, path, found);

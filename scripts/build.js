@@ -1,8 +1,8 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { checkBudgets } from './budgets.js';
+import { checkBudgets, withImports } from './budgets.js';
 import { buildExtension } from './build-extension.js';
-import { bundleForBrowser, bundleForNode, evaluate, root } from './bundle.js';
+import { bundleForBrowser, bundleForNode, evaluate, root, squeeze } from './bundle.js';
 import { declarePlugins } from './declarations.js';
 
 rmSync(join(root, 'dist'), { recursive: true, force: true });
@@ -52,4 +52,5 @@ const [page] = await Promise.all([
 
 writeFileSync(join(root, 'dist/page/blank.html'), '<!doctype html><title>Deixis</title>');
 
+await squeeze(withImports(page.metafile.outputs, 'dist/page/main.js'));
 checkBudgets(page.metafile.outputs);

@@ -106,15 +106,17 @@ function formatEntry({ from, agent, status, message }: ThreadEntry): string {
 
 /** The text that an agent reads for a note. A draft has no id yet. */
 export function brief(
-  note: Pick<NoteRecord, 'comment' | 'page' | 'thread'> & { id?: number },
+  note: Pick<NoteRecord, 'comment' | 'page' | 'thread' | 'pictures'> & { id?: number },
   targets: Cited[],
 ): string {
   const { url, viewport } = note.page;
   const talk = note.thread.filter((entry) => entry.status !== 'progress');
+  const hasReference = note.pictures?.includes('reference');
   const earlier = talk.length - RECENT_MESSAGES;
   return [
     `Note${note.id ? ` ${note.id}` : ''} on ${pathOf(url)} (${viewport.width}×${viewport.height})`,
-    said('Asks', note.comment || 'make the changes set below'),
+    said('Asks', note.comment || (hasReference ? 'make it like the picture' : 'make the changes set below')),
+    ...(hasReference ? [`They attached a reference picture. See it with: screenshot {note: ${note.id}}`] : []),
     describeTargets(targets),
     ...(earlier > 0 ? [`(${plural(earlier, 'earlier message')} left out)`] : []),
     ...talk.slice(-RECENT_MESSAGES).map(formatEntry),

@@ -7,7 +7,7 @@ import type { NoteStore } from '../store/note-store.ts';
 /** After a restart, how long an MCP server or runner has to come back for the notes that it held. */
 const RECONNECT_GRACE_MS = 15_000;
 
-export type NewNote = Pick<NoteRecord, 'key' | 'comment' | 'site' | 'tab' | 'page' | 'targets'>;
+export type NewNote = Pick<NoteRecord, 'key' | 'comment' | 'site' | 'tab' | 'page' | 'targets' | 'pictures'>;
 
 /** The project's notes. A change is on disk before anyone hears of it; only claims are made in memory first. */
 export class Notes extends EventEmitter<{ changed: [note: NoteRecord, before: NoteRecord | undefined] }> {

@@ -1,6 +1,6 @@
 import type { WebSocket } from 'ws';
 import { brief } from '../core/brief.ts';
-import { answer } from '../core/lifecycle.ts';
+import { answer, evict } from '../core/lifecycle.ts';
 import { DeixisError } from '../protocol/errors.ts';
 import type { NoteRecord } from '../protocol/note.ts';
 import {
@@ -56,10 +56,25 @@ const handlers: Handlers = {
 
   async send(hub, tab, { drafts }) {
     const fresh = drafts.map(async (draft) => {
-      const { key, comment, page } = draft;
-      return { key, comment, page, site: tab.site.id, tab: tab.id, targets: await targetsOf(hub, tab, draft) };
+      const { key, comment, page, reference } = draft;
+      const pictures = reference ? ['reference' as const] : undefined;
+      return {
+        key,
+        comment,
+        page,
+        pictures,
+        site: tab.site.id,
+        tab: tab.id,
+        targets: await targetsOf(hub, tab, draft),
+      };
     });
-    return hub.notes.add(await Promise.all(fresh)).map(({ id }) => noteCard(ownNote(hub, tab, id)));
+    const notes = hub.notes.add(await Promise.all(fresh));
+    // In the same turn, so that no agent has the note before its picture is there.
+    for (const [index, { id }] of notes.entries()) {
+      const reference = drafts[index]?.reference;
+      if (reference) hub.pictures.saveForNote(ownNote(hub, tab, id).id, 'reference', reference);
+    }
+    return notes.map(({ id }) => noteCard(ownNote(hub, tab, id)));
   },
 
   answer(hub, tab, input) {
@@ -71,6 +86,12 @@ const handlers: Handlers = {
   picture: (hub, tab, { id, which, data }) => attachPicture(hub, ownNote(hub, tab, id).id, which, data),
   getPicture: (hub, tab, { id, which }) => notePicture(hub, ownNote(hub, tab, id).id, which),
   scripts: (_hub, tab) => tab.site.scripts.read().entries,
+  allowsEval: (_hub, tab) => tab.site.record.allowEval,
+  forbidEval: (hub, tab) => hub.sites.forbidEval(tab.site),
+
+  evict(hub, tab, { agent }) {
+    for (const note of hub.notes.held(agent)) if (note.site === tab.site.id) hub.notes.commit(evict(note, Date.now()));
+  },
 
   async prompt(hub, tab, draft) {
     const cited = (await targetsOf(hub, tab, draft)).map((kept) => hub.resolver.cite(kept));

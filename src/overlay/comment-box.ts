@@ -1,7 +1,7 @@
 import { ignore } from '../page/runtime.ts';
 import { stepFrom } from '../page/stepping.ts';
 import { isComposing, isSendKey } from '../ui/keys.ts';
-import { button, h, icon } from './elements.ts';
+import { button, h } from './elements.ts';
 import { wordsFor } from './highlight.ts';
 import type { Overlay } from './overlay.ts';
 import { placeBeside } from './placement.ts';
@@ -25,11 +25,6 @@ export class CommentBox {
   constructor(overlay: Overlay) {
     const { composer } = overlay;
     this.#overlay = overlay;
-    const copy = button(
-      { class: 'icon', title: 'Copy as prompt' },
-      () => composer.copy(),
-      icon('M6 6h7.5v7.5H6zM10 3.5v-1H2.5V10h1'),
-    );
     const send = button({ class: 'primary' }, () => composer.send(), 'Send', this.#held);
     this.element = h(
       'div',
@@ -37,7 +32,7 @@ export class CommentBox {
       h('div', { class: 'subject row' }, this.#name, this.#place),
       this.input,
       this.extras,
-      h('div', { class: 'actions row' }, this.tools, copy, this.#project, send),
+      h('div', { class: 'actions row' }, this.tools, this.#project, send),
       this.#hint,
     );
     this.input.addEventListener('keydown', (event) => this.#onKey(event));

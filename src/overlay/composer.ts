@@ -63,28 +63,9 @@ export class Composer {
     this.#overlay.render();
   }
 
-  async copy(): Promise<void> {
-    const { channel, toasts } = this.#overlay;
-    const draft = await this.#draft();
-    // With the hub away there is no checked source, only what the page itself knows.
-    const prompt = await channel
-      .call('prompt', draft)
-      .catch(() =>
-        [`On ${draft.page.url}: ${draft.comment}`, ...draft.captures.map(({ snapshot }) => snapshot.selector)].join(
-          '\n',
-        ),
-      );
-    try {
-      await navigator.clipboard.writeText(prompt);
-      toasts.show('Copied. Paste it to any agent.', 'done');
-    } catch {
-      toasts.show('The browser refused the clipboard. Allow it for this page, then try again.', 'error');
-    }
-  }
-
   keep(): void {
     if (this.#isEmpty()) this.#shelf.set(undefined);
-    else this.#draft().then((draft) => this.#shelf.set(this.#isEmpty() ? undefined : draft), ignore);
+    else this.draft().then((draft) => this.#shelf.set(this.#isEmpty() ? undefined : draft), ignore);
   }
 
   /** Puts a draft back in the box: the kept one, unless one is given. */
@@ -116,7 +97,7 @@ export class Composer {
       return undefined;
     }
     const { picks } = selection;
-    const drafting = this.#draft();
+    const drafting = this.draft();
     box.input.value = '';
     this.reference = undefined;
     for (const pick of picks) pick.edits &&= [];
@@ -138,7 +119,7 @@ export class Composer {
       );
   }
 
-  async #draft(): Promise<Draft> {
+  async draft(): Promise<Draft> {
     const { box, selection } = this.#overlay;
     return {
       // Keys sort by time, which keeps a batch in order.

@@ -6,6 +6,7 @@ import { rangeBetween, safeTextOf } from '../page/text-range.ts';
 import { ancestorsOf, boxOf, parentOf } from '../page/tree.ts';
 import { MAX_TARGETS } from '../protocol/constants.ts';
 import type { Rect } from '../protocol/target.ts';
+import styles from './drag.css';
 import type { Overlay } from './overlay.ts';
 import { type Pick, partOf, pickOf } from './selection.ts';
 
@@ -67,6 +68,7 @@ function dragArea(overlay: Overlay, area: Rect, done: boolean): void {
 }
 
 export function drag(overlay: Overlay, press: PointerEvent, to: PointerEvent, done: boolean): void {
+  overlay.stage.addStyles(styles);
   const from = startOf(press);
   // The box would be in the way.
   if (overlay.mode === 'commenting') overlay.enter('picking');

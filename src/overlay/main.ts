@@ -1,9 +1,15 @@
 import { onNavigation } from '../page/location.ts';
-import { coalesce } from '../page/runtime.ts';
+import { coalesce, ignore } from '../page/runtime.ts';
 import { routeInput } from './input.ts';
-import { undoLightDismiss } from './light-dismiss.ts';
 import { Overlay } from './overlay.ts';
 import { reportTabState } from './tab-state.ts';
+
+/** Few pages have native popovers, so their guard loads when the first one opens. */
+function guardPopovers(overlay: Overlay): void {
+  const load = (): unknown => import('./light-dismiss.ts').then((guard) => guard.undoLightDismiss(overlay), ignore);
+  if (document.querySelector('[popover],[closedby]')) load();
+  else addEventListener('beforetoggle', load, { capture: true, once: true });
+}
 
 function start(): void {
   const overlay = new Overlay();
@@ -19,7 +25,7 @@ function start(): void {
     addEventListener(type, moved, { capture: true, passive: true });
   onNavigation(overlay.notes.pageChanged);
   routeInput(overlay);
-  undoLightDismiss(overlay);
+  guardPopovers(overlay);
   reportTabState(overlay);
   overlay.render();
   overlay.composer.restore();

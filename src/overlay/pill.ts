@@ -1,14 +1,14 @@
+import { ignore } from '../page/runtime.ts';
 import { Shelf } from '../page/storage.ts';
 import { button, h, icon } from './elements.ts';
 import type { Overlay } from './overlay.ts';
-import { clamp } from './placement.ts';
 import { describePresence } from './presence.ts';
-
-const MARGIN_PX = 16;
 
 /** The one thing that is always on screen, unless the person hides it. */
 export class Pill {
   readonly element: HTMLElement;
+  /** Where it was pressed, and where it was then. */
+  grip: [x: number, y: number, box: DOMRect] | undefined;
   readonly #overlay: Overlay;
   readonly #pick: HTMLButtonElement;
   readonly #send: HTMLButtonElement;
@@ -52,14 +52,18 @@ export class Pill {
     );
     // The page keeps its focus, and with it any menu that is open.
     this.element.addEventListener('mousedown', (event) => event.preventDefault());
-    this.#makeMovable();
+    this.element.addEventListener('pointerdown', ({ clientX, clientY }) => {
+      this.grip = [clientX, clientY, this.element.getBoundingClientRect()];
+    });
+    const makeMovable = (): unknown => import('./pill-drag.ts').then((drag) => drag.makeMovable(overlay), ignore);
+    this.element.addEventListener('pointerover', makeMovable, { once: true });
     this.moveTo(this.#position.get());
     overlay.stage.layer.append(this.element);
   }
 
   moveTo(position?: [x: number, y: number]): void {
     if (!position) return;
-    const [x, y] = position.map((share) => clamp(share, 0, 1));
+    const [x, y] = position;
     this.element.style.cssText = `--x:${x};--y:${y}`;
     this.#position.set(position);
   }
@@ -84,26 +88,7 @@ export class Pill {
     this.#presence.title = text;
     // Written again, it would be read out again.
     if (this.#text.textContent !== text) this.#text.textContent = text;
-    // Quiet until wanted: with nobody there, the dot says enough.
-    this.#text.hidden = !picking && status === 'nobody';
-  }
-
-  /** By any part of it. Capturing the pointer, once it has moved, also keeps the click from the button. */
-  #makeMovable(): void {
-    const { element } = this;
-    let grip: [x: number, y: number, box: DOMRect] | undefined;
-    this.#overlay.onInput.add((event) => {
-      const { type, x, y, buttons, pointerId } = event as PointerEvent;
-      if (type === 'pointerdown')
-        grip = event.composedPath().includes(element) ? [x, y, element.getBoundingClientRect()] : undefined;
-      if (type !== 'pointermove' || !grip || !buttons) return;
-      const [fromX, fromY, box] = grip;
-      if (Math.hypot(x - fromX, y - fromY) > 6) element.setPointerCapture(pointerId);
-      if (!element.hasPointerCapture(pointerId)) return;
-      this.moveTo([
-        (box.x + x - fromX - MARGIN_PX) / (innerWidth - box.width - MARGIN_PX * 2),
-        (box.y + y - fromY - MARGIN_PX) / (innerHeight - box.height - MARGIN_PX * 2),
-      ]);
-    });
+    // Quiet until wanted: with nobody there, the dot says enough. While picking it must cover little.
+    this.#text.hidden = picking || status === 'nobody';
   }
 }

@@ -9,6 +9,7 @@ export class Stage {
   readonly host = document.createElement(OVERLAY_TAG);
   readonly root = this.host.attachShadow({ mode: 'open' });
   readonly layer = h('div', { class: 'stage theme', popover: 'manual', role: 'region', 'aria-label': 'Deixis' });
+  readonly #styles = new Set<string>();
   /** In the order in which they opened. */
   #modals = [...document.querySelectorAll('dialog:modal')];
   readonly #changed = (records: MutationRecord[]): void => this.keepInPlace(records.map(({ target }) => target));
@@ -24,6 +25,8 @@ export class Stage {
 
   /** A constructed sheet needs no leave from the page's CSP. */
   addStyles(css: string): void {
+    if (this.#styles.has(css)) return;
+    this.#styles.add(css);
     const sheet = new CSSStyleSheet();
     sheet.replaceSync(css);
     this.root.adoptedStyleSheets.push(sheet);

@@ -10,7 +10,7 @@ function styleRulesIn(list: Iterable<CSSStyleSheet | CSSRule>, found: CSSStyleRu
   for (const each of list) {
     if ('selectorText' in each) found.push(each as CSSStyleRule);
     try {
-      styleRulesIn(((each as CSSImportRule).styleSheet ?? each).cssRules ?? [], found);
+      styleRulesIn(((each as CSSImportRule).styleSheet ?? (each as CSSStyleSheet)).cssRules ?? [], found);
     } catch {
       // A sheet from another origin cannot be read.
     }

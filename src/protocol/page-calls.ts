@@ -38,6 +38,11 @@ export const fromPage = {
   getPicture: z.object({ id: z.number(), which: z.enum(PICTURE_KINDS) }),
   /** What agents have run on this site, oldest first. */
   scripts: z.null(),
+  allowsEval: z.null(),
+  /** There is no way back from a page: a script that an agent left behind could take it. */
+  forbidEval: z.null(),
+  /** Takes this site's notes away from an agent. */
+  evict: z.object({ agent: shortText }),
   /** The text of "copy as prompt". */
   prompt: draft,
   /** Where the targets of this route's notes are now. */
@@ -61,6 +66,7 @@ interface HubResults {
   prompt: string;
   getPicture: Picture;
   scripts: ScriptRun[];
+  allowsEval: boolean;
   pins: { id: number; selector: string }[];
 }
 

@@ -80,6 +80,11 @@ export class Sites {
     this.#save();
   }
 
+  forbidEval(site: Site): void {
+    site.record.allowEval = false;
+    this.#save();
+  }
+
   /** Ends sites whose owner has exited or whose idle time is up, and says how many. */
   sweep(hasTabs: (site: Site) => boolean): number {
     const now = Date.now();

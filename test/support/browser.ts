@@ -73,3 +73,12 @@ export async function sendNote(page, target, comment) {
 export function html(body, head = '') {
   return `<!doctype html>\n<html lang="en">\n<head><meta charset="utf-8"><title>Test</title>${head}</head>\n<body>\n${body}\n</body>\n</html>\n`;
 }
+
+/** The selection, once it is as expected. Its selector must lead back to it. */
+export async function selected(project, expected) {
+  await expect.poll(() => project.api('GET /selection')).toMatchObject(expected);
+  const target = await project.api('GET /selection');
+  const { result } = await project.api(`GET /dom?selector=${encodeURIComponent(target.selector)}`);
+  expect(result).toMatchObject({ tag: target.tag, id: target.id, text: target.text, selector: target.selector });
+  return target;
+}

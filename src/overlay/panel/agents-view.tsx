@@ -95,7 +95,9 @@ export function AgentsView({ overlay }: ViewProps): JSX.Element {
             </button>
           )}
         </div>
-        {allowEval === false && <p class="muted">Eval is off for this site. Serve it again to turn it back on.</p>}
+        {allowEval === false && (
+          <p class="muted">Eval is off for this site. Stop the site and serve it again to turn it back on.</p>
+        )}
         {allowEval && scripts.length === 0 && <p class="muted">None so far.</p>}
         <ul>
           {scripts.toReversed().map((script) => (

@@ -38,7 +38,8 @@ class Panel {
   constructor(overlay: Overlay) {
     const { stage } = overlay;
     this.#overlay = overlay;
-    stage.addStyles(threadStyles + styles);
+    stage.addStyles(threadStyles);
+    stage.addStyles(styles);
     stage.layer.append(this.#card);
     overlay.onRender.add(() => this.#render());
     overlay.onMove.add(() => this.#place());

@@ -10,6 +10,7 @@ import type { Overlay } from '../overlay.ts';
 import { pickOf } from '../selection.ts';
 import { Adjuster } from './adjuster.tsx';
 import { Adjustments } from './adjustments.ts';
+import { copyAsPrompt } from './copy.ts';
 import { decodeReference, drawn, encodeReference } from './reference.ts';
 import styles from './tools.css';
 
@@ -136,6 +137,11 @@ class Tools {
           shape="m8 2 6 3-6 3-6-3zM2 8l6 3 6-3M2 11l6 3 6-3"
           onClick={() => composer.hold()}
         />
+        <IconButton
+          title="Copy as prompt"
+          shape="M6 6h7.5v7.5H6zM10 3.5v-1H2.5V10h1"
+          onClick={() => copyAsPrompt(this.#overlay)}
+        />
       </>
     );
   }
@@ -184,5 +190,5 @@ class Tools {
 let tools: Tools | undefined;
 
 export function showTools(overlay: Overlay): void {
-  tools ??= new Tools(overlay);
+  if (!tools) tools = new Tools(overlay);
 }

@@ -1,12 +1,10 @@
 import { ignore } from '../page/runtime.ts';
-import { stepFrom } from '../page/stepping.ts';
 import { isComposing, isSendKey } from '../ui/keys.ts';
 import { button, h } from './elements.ts';
 import { wordsFor } from './highlight.ts';
 import type { Overlay } from './overlay.ts';
 import { placeBeside } from './placement.ts';
 import { describePresence, INVITATION } from './presence.ts';
-import { pickOf } from './selection.ts';
 
 /** The box in which a note is written. */
 export class CommentBox {
@@ -63,14 +61,6 @@ export class CommentBox {
     this.element.hidden = true;
   }
 
-  /** Moves the note to a parent, child or sibling of what it is about. */
-  step(key: string): void {
-    const element = this.#overlay.selection.picks[0]?.element;
-    const next = element && stepFrom(element, key);
-    next?.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
-    if (next) this.#overlay.commentOn(pickOf(next));
-  }
-
   place(): void {
     if (this.element.hidden) return;
     const middle = { x: innerWidth / 2 - 170, y: innerHeight / 3, width: 0, height: 0 };
@@ -94,7 +84,7 @@ export class CommentBox {
     const { composer } = this.#overlay;
     // Once there is text, the arrows are the caret's.
     const steps = this.input.value ? event.altKey && /^Arrow(Up|Down)/.test(event.key) : event.key.startsWith('Arrow');
-    if (steps && !isComposing(event)) this.step(event.key);
+    if (steps && !isComposing(event)) this.#overlay.pointByKey(event);
     else if (!isSendKey(event)) return;
     else if (event.ctrlKey || event.metaKey) composer.hold();
     else composer.send();

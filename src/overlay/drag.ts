@@ -8,7 +8,8 @@ import { MAX_TARGETS } from '../protocol/constants.ts';
 import type { Rect } from '../protocol/target.ts';
 import styles from './drag.css';
 import type { Overlay } from './overlay.ts';
-import { type Pick, partOf, pickOf } from './selection.ts';
+import { partOf } from './parts.ts';
+import { type Pick, pickOf } from './selection.ts';
 
 const MAX_LINES_MARKED = 200;
 

@@ -93,6 +93,10 @@ export class Overlay {
     this.enter('commenting');
   }
 
+  pointByKey(event: KeyboardEvent): void {
+    this.load(import('./picking-keys.ts'), ({ onKey }) => onKey(this, event));
+  }
+
   openPanel(view: PanelView): void {
     this.load(import('./panel/panel.tsx'), ({ togglePanel }) => togglePanel(this, view));
   }

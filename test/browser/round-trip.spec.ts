@@ -1,10 +1,5 @@
-import { clickAt, expect, overlay, pick, sendNote, test, visit } from '../support/browser.ts';
+import { clickAt, expect, openDemo, overlay, pick, sendNote, test, visit } from '../support/browser.ts';
 import { lineOf } from '../support/project.ts';
-
-async function openDemo(page, project) {
-  project.copy('demo');
-  await visit(page, (await project.serve()).url);
-}
 
 test('a note reaches a waiting agent with its line, and the reply shows at the pin', async ({ page, project }) => {
   await openDemo(page, project);

@@ -45,6 +45,11 @@ export async function openSite(page, project, files, ...flags) {
   return site;
 }
 
+export async function openDemo(page, project) {
+  project.copy('demo');
+  await visit(page, (await project.serve()).url);
+}
+
 /** A real press at an element's middle, whatever covers or disables it. */
 export async function clickAt(page, target, modifier) {
   const locator = typeof target === 'string' ? page.locator(target) : target;

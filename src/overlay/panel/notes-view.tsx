@@ -10,7 +10,7 @@ import type { Draft } from '../../protocol/page-calls.ts';
 import { CROSS, IconButton } from '../../ui/icon.tsx';
 import { statusLabel } from '../../ui/status.ts';
 import { Thread } from '../../ui/thread.tsx';
-import { wholePage } from '../selection.ts';
+import { wholePage } from '../parts.ts';
 import { isReachable, jumpTo } from './jump.ts';
 import type { ViewProps } from './panel.tsx';
 

@@ -7,6 +7,7 @@ import { MAX_TARGETS } from '../../protocol/constants.ts';
 import { CROSS, IconButton } from '../../ui/icon.tsx';
 import { h } from '../elements.ts';
 import type { Overlay } from '../overlay.ts';
+import { step } from '../picking-keys.ts';
 import { pickOf } from '../selection.ts';
 import { Adjuster } from './adjuster.tsx';
 import { Adjustments } from './adjustments.ts';
@@ -107,7 +108,7 @@ class Tools {
   }
 
   #buttons(): JSX.Element {
-    const { box, composer } = this.#overlay;
+    const { composer } = this.#overlay;
     const toggle = (): void => {
       this.#adjusting = !this.#adjusting;
       this.#render();
@@ -117,7 +118,7 @@ class Tools {
         <IconButton
           title="Select the parent (↑)"
           shape="M2.5 6V2.5h11V6M8 14V6.5m-3 3 3-3 3 3"
-          onClick={() => box.step('ArrowUp')}
+          onClick={() => step(this.#overlay, 'ArrowUp')}
         />
         {this.#adjustments.element && (
           <IconButton

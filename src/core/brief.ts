@@ -79,7 +79,7 @@ function details({ target, excerpt }: Cited): string[] {
 }
 
 /** Names the rule that sets the property now, itself or by a shorthand. */
-function formatEdit({ property, before, after }: NonNullable<Target['edits']>[number], rules: Rule[]): string {
+function formatEdit({ property, before, after }: NonNullable<Target['edits']>[number], rules: Target['rules']): string {
   const sets = (name: string): boolean =>
     name === property ||
     (/^(background|font)$/.test(name) && property.startsWith(`${name}-`)) ||

@@ -29,10 +29,6 @@ export class Composer {
     return this.heldKeys.flatMap((key) => this.batch.get(key) ?? []);
   }
 
-  isHeld(key: string): boolean {
-    return this.heldKeys.includes(key);
-  }
-
   /** Sends what is in the box, along with the held notes. */
   async send(): Promise<void> {
     if (this.#isEmpty()) return this.heldKeys.length > 0 ? this.sendHeld() : this.#overlay.box.focus();

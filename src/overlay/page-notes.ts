@@ -32,9 +32,7 @@ export class PageNotes {
 
   constructor(overlay: Overlay) {
     this.#overlay = overlay;
-    this.pins = new Pins(overlay.stage.layer, (key) =>
-      overlay.composer.isHeld(key) ? overlay.openPanel('notes') : this.openThread(key, true),
-    );
+    this.pins = new Pins(overlay);
   }
 
   /** Those with a pin on this route. */

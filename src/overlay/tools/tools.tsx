@@ -43,6 +43,8 @@ class Tools {
     const { stage, box } = overlay;
     this.#overlay = overlay;
     stage.addStyles(styles);
+    // Fetched now, so that this note gets its pin even if the hub goes away before it is sent.
+    import('../pin-layer.ts').catch(ignore);
     box.element.append(this.#file);
     this.#file.addEventListener('change', () => this.#attach(this.#file.files?.[0]));
     box.element.addEventListener('paste', (event) => {

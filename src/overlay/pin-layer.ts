@@ -1,0 +1,65 @@
+import { boxOf } from '../page/tree.ts';
+import { statusLabel } from '../ui/status.ts';
+import { button, h } from './elements.ts';
+import type { Overlay } from './overlay.ts';
+import type { PageNote } from './page-notes.ts';
+import styles from './pin-layer.css';
+import { clamp, moveTo } from './placement.ts';
+
+const PIN_PX = 24;
+const MARKS: Record<string, string> = { done: '✓', question: '?', claimed: '…' };
+
+/** Numbered pins. They move only when told to, so at rest they cost nothing. */
+export class PinLayer {
+  readonly #layer = h('div');
+  readonly #onOpen: (key: string) => void;
+  #shown = new Map<string, { pin: HTMLElement; element?: Element }>();
+
+  constructor(overlay: Overlay) {
+    const { stage, composer, notes } = overlay;
+    this.#onOpen = (key) =>
+      composer.heldKeys.includes(key) ? overlay.openPanel('notes') : notes.openThread(key, true);
+    stage.addStyles(styles);
+    stage.layer.prepend(this.#layer);
+  }
+
+  pinOf(key: string): HTMLElement | undefined {
+    return this.#shown.get(key)?.pin;
+  }
+
+  show(notes: [string, PageNote][]): void {
+    const before = this.#shown;
+    this.#shown = new Map();
+    for (const [key, { card, element }] of notes) {
+      const pin = before.get(key)?.pin ?? this.#layer.appendChild(button({ class: 'pin' }, () => this.#onOpen(key)));
+      const label = card ? `Note ${card.id}: ${statusLabel(card)}` : 'Note not sent yet';
+      before.delete(key);
+      this.#shown.set(key, { pin, element });
+      if (pin.title === label) continue;
+      pin.dataset.status = card?.status ?? 'unsent';
+      pin.textContent = card ? `${card.id}${MARKS[card.status] ?? ''}` : '·';
+      pin.ariaLabel = label;
+      pin.title = label;
+    }
+    for (const { pin } of before.values()) pin.remove();
+    this.place();
+  }
+
+  /** Reads every box, then writes: one layout however many pins there are. */
+  place(): void {
+    const boxes = [...this.#shown.values()].map((entry) => ({
+      ...entry,
+      box: entry.element?.checkVisibility() && boxOf(entry.element),
+    }));
+    const stacked = new Map<Element | undefined, number>();
+    for (const { pin, element, box } of boxes) {
+      const earlier = stacked.get(element) ?? 0;
+      stacked.set(element, earlier + 1);
+      pin.hidden = !box;
+      if (!box) continue;
+      // It stays in view for as long as any of its target does.
+      const top = box.y + box.height > 0 ? Math.max(box.y - PIN_PX + 8, 3) : box.y - PIN_PX * 2;
+      moveTo(pin, clamp(box.x + box.width - 8, 3, innerWidth - PIN_PX * 2) - earlier * (PIN_PX + 12), top);
+    }
+  }
+}

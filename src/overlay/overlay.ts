@@ -35,6 +35,7 @@ export class Overlay {
   /** The note to show once its route has loaded. */
   readonly jumping = new Shelf<string>('sessionStorage', 'jump');
   presence: Presence = { project: '', listeners: [], workers: [] };
+  #keys: typeof import('./picking-keys.ts') | undefined;
   /** Parts that load later join in through these: every input event; scrolls and resizes; changes of mode or state. */
   readonly onInput = new Set<(event: Event) => void>();
   readonly onMove = new Set<() => void>();
@@ -93,8 +94,13 @@ export class Overlay {
     this.enter('commenting');
   }
 
+  /** Once its code is there it acts at once, or the keys that follow would overtake it. */
   pointByKey(event: KeyboardEvent): void {
-    this.load(import('./picking-keys.ts'), ({ onKey }) => onKey(this, event));
+    if (this.#keys) return this.#keys.onKey(this, event);
+    this.load(import('./picking-keys.ts'), (keys) => {
+      this.#keys = keys;
+      keys.onKey(this, event);
+    });
   }
 
   openPanel(view: PanelView): void {

@@ -98,7 +98,9 @@ test('the pill moves and hides, and the hotkey can be changed', async ({ page, p
 
 test('the whole flow works by keyboard alone', async ({ page, project }) => {
   await openDemo(page, project);
-  await press(page, 'Alt+p', 'Tab', 'Tab', 'Space', 'ArrowRight', 'Space', 'Enter');
+  await press(page, 'Alt+p', 'Tab', 'Tab', 'Space');
+  await expect(overlay(page).root.locator('.count')).toHaveText('1');
+  await press(page, 'ArrowRight', 'Space', 'Enter');
   await page.keyboard.type('these two');
   await press(page, 'Control+Enter');
   await expect(overlay(page).comment).toBeHidden();

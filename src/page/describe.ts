@@ -122,7 +122,9 @@ export function snapshotOf(element: Element, maker = new SelectorMaker()): Snaps
 export async function captureOf(element: Element, maker?: SelectorMaker): Promise<Capture> {
   const capture = { key: newKey(), snapshot: snapshotOf(element, maker), clues: cluesOf(element) };
   // With the hub away or stuck this never loads, and the note goes without.
-  const more = import('./origin-clues.ts').then(({ originCluesOf }) => originCluesOf(element)).catch(ignore);
+  const more = import('./origin-clues.ts')
+    .then(({ originCluesOf }) => originCluesOf(element, capture.clues))
+    .catch(ignore);
   const traced = loadComponents().then((loaded) => loaded?.componentClues(element, capture.clues));
   const gathered = await Promise.race([Promise.all([more, traced]), later(MORE_CLUES_MS)]);
   Object.assign(capture.clues, ...(gathered ?? []));

@@ -20,6 +20,7 @@ export const MAX_STYLE_BLOCKS = 160;
 export const MAX_DECLARATIONS = 100;
 /** A whole batch of these fits in one message. */
 export const MAX_REFERENCE_CHARS = 300_000;
+export const MAX_SURROUNDING_NODES = 150;
 export const MAX_TEXT_CHARS = 500;
 export const MAX_SNIPPET_BYTES = 2000;
 export const MAX_MESSAGE_BYTES = 16 * 1024 * 1024;

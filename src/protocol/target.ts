@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { MAX_COMMENT_CHARS, MAX_SNIPPET_BYTES, MAX_TEXT_CHARS, MAX_USES } from './constants.ts';
 import { styleClues } from './style-clues.ts';
+import { surroundings, wording } from './surroundings.ts';
 
 export const shortText = z.string().max(MAX_TEXT_CHARS);
 export const longText = z.string().max(4000);
@@ -76,6 +77,8 @@ export const clues = z.object({
   uses: z.array(mark).max(MAX_USES).optional(),
   item: z.object({ index: z.number(), count: z.number(), key: shortText.nullable() }).optional(),
   styles: styleClues.optional(),
+  surroundings: surroundings.optional(),
+  wording: wording.optional(),
   /** Set at or under `[data-deixis-private]`, whose text must not come back through an excerpt. */
   private: z.boolean(),
 });

@@ -1,7 +1,9 @@
-import type { Capture, Origins, Overridden, Position } from '../protocol/target.ts';
+import type { Capture, Origins, Overridden, Position, Source } from '../protocol/target.ts';
 import { Marks } from './marks.ts';
 import type { PageReader } from './page-reader.ts';
 import { ProjectFiles } from './project-files.ts';
+import { TemplateSearch } from './search/template-search.ts';
+import { TextSearch } from './search/text-search.ts';
 import { WordIndex } from './search/word-index.ts';
 import type { SourceFiles } from './source-files.ts';
 import { SourceMaps } from './source-maps.ts';
@@ -12,6 +14,8 @@ export class Tracing {
   readonly maps: SourceMaps;
   readonly marks: Marks;
   readonly #styles: StyleOrigins;
+  readonly #templates: TemplateSearch;
+  readonly #texts: TextSearch;
   readonly #stamped: StyleQuery['stamped'];
 
   constructor(files: SourceFiles, stamped: StyleQuery['stamped']) {
@@ -20,6 +24,8 @@ export class Tracing {
     this.maps = new SourceMaps(files, project);
     this.marks = new Marks(files, this.maps);
     this.#styles = new StyleOrigins({ files, maps: this.maps, words });
+    this.#templates = new TemplateSearch(files, words);
+    this.#texts = new TextSearch(files, words);
     this.#stamped = stamped;
   }
 
@@ -27,10 +33,17 @@ export class Tracing {
   async complete(capture: Capture, known: Origins, page: PageReader): Promise<Partial<Origins>> {
     const found: Partial<Origins> = {};
     try {
-      const { source } = known;
-      const query = this.#styleQuery(capture, page, source && source.via !== 'ancestor' ? source : undefined);
+      if (!known.source) Object.assign(found, await this.#search(capture, known, page));
+      const source = found.source ?? known.source;
+      const written = source && source.via !== 'ancestor' ? source : undefined;
+      const query = this.#styleQuery(capture, page, written);
       if (query) found.rules = await this.#styles.rules(query);
       if (query?.clues.unread.length) found.unreadSheets = query.clues.unread;
+      const { wording, private: isPrivate } = capture.clues;
+      const places = [written ?? [], known.usedAt.slice(0, 1)].flat();
+      // With candidates, the text may well be at one of them.
+      if (wording && !isPrivate && !found.candidates)
+        found.textSource = await this.#texts.find(page, wording, capture.snapshot.tag, places);
     } catch (thrown) {
       console.error(thrown);
     }
@@ -41,6 +54,17 @@ export class Tracing {
   async overridden(capture: Capture, page: PageReader): Promise<Overridden[]> {
     const query = this.#styleQuery(capture, page, this.#stamped(capture.clues.stamp, capture.snapshot.tag));
     return query ? this.#styles.overridden(query) : [];
+  }
+
+  async #search({ clues }: Capture, { outline }: Origins, page: PageReader): Promise<Partial<Origins>> {
+    if (!clues.surroundings) return {};
+    const { position, candidates, children } = await this.#templates.find(page, clues.surroundings);
+    if (!position) return candidates.length > 0 ? { candidates } : {};
+    const searched = (place: Position | undefined): Source | null => (place ? { ...place, via: 'search' } : null);
+    return {
+      source: searched(position),
+      outline: outline?.map((child, index) => ({ ...child, source: child.source ?? searched(children.get(index)) })),
+    };
   }
 
   #styleQuery({ clues }: Capture, page: PageReader, written: Position | undefined): StyleQuery | undefined {

@@ -4,6 +4,7 @@ import { decode } from '../html-text.ts';
 import { freshSince, type PageReader } from '../page-reader.ts';
 import { type ProjectFiles, pacer } from '../project-files.ts';
 import { signatureOf } from '../source-files.ts';
+import { ANY_TAG } from './template-syntax.ts';
 
 /** Larger files are bundles and data dumps. */
 const MAX_INDEXED_BYTES = 2 * 1024 * 1024;
@@ -75,11 +76,16 @@ export class WordIndex {
     this.#project = project;
   }
 
-  /** The wanted files that have all of `required`, those with the most of the query's rare words first. */
-  async rank(page: PageReader, wanted: (file: string) => boolean, query: string, required = ''): Promise<string[]> {
+  /** The wanted files that have a tag named in `tags` (any file, if none is), those with the most of the query's rare words first. */
+  async rank(
+    page: PageReader,
+    wanted: (file: string) => boolean,
+    query: string,
+    tags: string[] = [],
+  ): Promise<string[]> {
     const notBefore = freshSince(page);
     const pace = pacer();
-    const needed = [...wordsOf(required)];
+    const needed = tags.flatMap((tag) => [...wordsOf(`<${tag}`)].slice(1, 2));
     const files: { file: string; bits: string; score: number }[] = [];
     for (const file of (await this.#project.list(notBefore)).filter(wanted)) {
       let entry = this.#entries.get(file);
@@ -88,7 +94,7 @@ export class WordIndex {
         entry = this.#refresh(file);
       }
       const { bits } = entry;
-      if (needed.every((word) => mayHold(bits, word))) files.push({ file, bits, score: 0 });
+      if (needed.length === 0 || needed.some((word) => mayHold(bits, word))) files.push({ file, bits, score: 0 });
     }
     for (const word of wordsOf(query)) {
       const holders = files.filter(({ bits }) => mayHold(bits, word));
@@ -104,7 +110,10 @@ export class WordIndex {
     const entry = { signature: signatureOf(path), checkedAt: Date.now(), bits: known?.bits ?? '' };
     if (entry.signature !== known?.signature) {
       try {
-        entry.bits = statSync(path).size > MAX_INDEXED_BYTES ? '' : filterOf(wordsOf(decode(readFileSync(path))));
+        entry.bits =
+          statSync(path).size > MAX_INDEXED_BYTES
+            ? ''
+            : filterOf(wordsOf(decode(readFileSync(path)).replace(/<h?[{<$]/g, `<${ANY_TAG} `)));
       } catch {
         // Removed since it was listed, or not ours to read.
         entry.bits = '';

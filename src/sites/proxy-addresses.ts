@@ -7,9 +7,15 @@ import type { TextFilter } from './text-filter.ts';
 const HOP_BY_HOP = ['connection', 'keep-alive', 'proxy-connection', 'te', 'trailer', 'transfer-encoding', 'upgrade'];
 const URL_HEADER = /(^|-)(location|redirect|url)$|^(refresh|link|access-control-allow-origin)$/;
 const OUR_COOKIE = new RegExp(`(^|; *)${KEY_PARAMETER}_\\d+=[^;]*`, 'g');
+const OUR_PARAMETER = new RegExp(`[?&]${KEY_PARAMETER}=\\w*$|(?<=[?&])${KEY_PARAMETER}=\\w*&`);
 const URL_ATTRIBUTE = String.raw`(?<=\s(?:href|src|srcset|action|formaction|poster|hx-[a-z]+)=["']?)`;
 /** A tag's last attribute, while it may yet turn out to name the dev server. */
 const UNFINISHED_ATTRIBUTE = /\s[a-z-]{0,12}(=["']?[\w:/.[\]-]{0,100})?$/i;
+
+/** A remote site's key is no business of the app, whose log would keep it. */
+export function withoutKey(path: string): string {
+  return path.replace(OUR_PARAMETER, '');
+}
 
 function endToEnd(headers: IncomingHttpHeaders): IncomingHttpHeaders {
   const kept = { ...headers };
@@ -43,7 +49,7 @@ export class ProxyAddresses {
     if (request.headers['transfer-encoding']) headers['transfer-encoding'] = 'chunked';
     for (const name of ['origin', 'referer'] as const) {
       const [, from, rest] = /^https?:\/\/([^/]+)(.*)/.exec(headers[name] ?? '') ?? [];
-      if (from === own) headers[name] = origin + rest;
+      if (from === own) headers[name] = origin + withoutKey(rest ?? '');
     }
     if (headers.cookie) headers.cookie = headers.cookie.replace(OUR_COOKIE, '').replace(/^; */, '');
     return headers;

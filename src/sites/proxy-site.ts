@@ -7,7 +7,7 @@ import { sendDownPage } from './down-page.ts';
 import { assertNotArtifact } from './hidden-folder.ts';
 import { isNavigation, wantsPage } from './inject.ts';
 import { admitClient } from './policy.ts';
-import { ProxyAddresses } from './proxy-addresses.ts';
+import { ProxyAddresses, withoutKey } from './proxy-addresses.ts';
 import { filterStream } from './text-filter.ts';
 import { decoders, Upstream } from './upstream.ts';
 
@@ -41,7 +41,7 @@ export class ProxySite implements SiteContent {
     const hasBody = 'transfer-encoding' in headers || Number(headers['content-length']) > 0;
     const repeatable = !hasBody && (request.method === 'GET' || request.method === 'HEAD');
     const forward = (): void => {
-      const outgoing = this.#upstream.request(request.method, request.url, headers);
+      const outgoing = this.#upstream.request(request.method, withoutKey(request.url ?? '/'), headers);
       response.once('close', () => response.writableFinished || outgoing.destroy());
       outgoing.on('response', (answer) => {
         try {

@@ -106,12 +106,15 @@ export class StaticSite implements SiteContent {
   #track(pathname: string, asPart: boolean): Found {
     const found = this.#paths.findShown(decodePath(pathname));
     this.#served.add(found.path);
+    // `/about` would also show an about.html.
+    if (!found.stat && !asPart) this.#served.add(`${found.path}.html`);
     if (asPart) this.#parts.set(found.path, (this.#parts.get(found.path) ?? new Set<string>()).add(pathname));
     return found;
   }
 
   #refresh(tab: Tab, changed: string[]): void {
-    const used = changed.filter((path) => this.#parts.has(path) || path === this.#documents.get(tab));
+    const shown = this.#documents.get(tab);
+    const used = changed.filter((path) => this.#parts.has(path) || [shown, `${shown}.html`].includes(path));
     if (used.length === 0) return;
     const onlyStyles = used.every((path) => mimeType(path) === 'text/css');
     tab.tell('refresh', onlyStyles ? { styles: used.flatMap((path) => [...(this.#parts.get(path) ?? [])]) } : {});

@@ -33,7 +33,8 @@ export class Tracing {
   async complete(capture: Capture, known: Origins, page: PageReader): Promise<Partial<Origins>> {
     const found: Partial<Origins> = {};
     try {
-      if (!known.source) Object.assign(found, await this.#search(capture, known, page));
+      // An element with a use site and no source is a library's.
+      if (!known.source && known.usedAt.length === 0) Object.assign(found, await this.#search(capture, known, page));
       const source = found.source ?? known.source;
       const written = source && source.via !== 'ancestor' ? source : undefined;
       const query = this.#styleQuery(capture, page, written);

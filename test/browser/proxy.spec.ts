@@ -52,7 +52,10 @@ const POLICIES = {
 const GUARDED = `<h1>Guarded</h1><script nonce="abc">document.title = 'allowed'</script><script>document.title = 'inline'</script>`;
 
 for (const way of ['header', 'meta', 'meta in a file']) {
-  test(`picking works under a strict policy, as ${way}, and the policy still holds`, async ({ page, project }) => {
+  test(`picking and eval work under a strict policy, as ${way}, and the policy still holds`, async ({
+    page,
+    project,
+  }) => {
     const withMeta = (policy) =>
       html(GUARDED, `<meta content="${policy.replaceAll("'", '&#x27;')}" http-equiv="Content-Security-Policy">`);
     const upstream = await startUpstream(project, ({ url }, response) => {
@@ -70,6 +73,10 @@ for (const way of ['header', 'meta', 'meta in a file']) {
       await visit(page, site.url + name);
       expect((await project.api('GET /dom?selector=h1')).result.text).toBe('Guarded');
       expect(await page.evaluate(() => window.refused), name).toEqual(['inline']);
+      expect(await project.api('POST /eval', { js: 'return document.title' })).toMatchObject({
+        ok: true,
+        result: 'allowed',
+      });
       await sendNote(page, 'h1', name);
       expect((await project.api('POST /notes/watch', {})).notes[0].comment).toBe(name);
       expect(await page.title()).toBe('allowed');

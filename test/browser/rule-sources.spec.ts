@@ -1,13 +1,13 @@
-import { createRequire } from 'node:module';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, html, openSite, test, visit } from '../support/browser.ts';
-import { lineOf, REPO } from '../support/project.ts';
+import { lineOf } from '../support/project.ts';
 import { rulesOf, summary } from '../support/rules.ts';
+import { requireSite } from '../support/sites.ts';
 import { sendHtml, startUpstream } from '../support/upstream.ts';
 
-const require = createRequire(join(REPO, 'test/sites/package.json'));
-const load = (name) => import(pathToFileURL(require.resolve(name)).href);
+const load = (name) => import(pathToFileURL(requireSite.resolve(name)).href);
 
 const SASS = {
   'scss/main.scss': '@use "card";\n// a comment with a { and an apostrophe\'s\n.page { margin: 1px }\n',
@@ -29,7 +29,7 @@ const CARD = '<div class="wide"><div class="card"><h2 class="card__title">Title<
 for (const style of ['expanded', 'compressed']) {
   test(`Sass through its source map, ${style}`, async ({ page, project }) => {
     project.write(SASS);
-    const { css, sourceMap } = require('sass').compile(join(project.root, 'scss/main.scss'), {
+    const { css, sourceMap } = requireSite('sass').compile(join(project.root, 'scss/main.scss'), {
       sourceMap: true,
       style,
     });
@@ -75,7 +75,7 @@ for (const devSourcemap of [false, true]) {
       logLevel: 'error',
       plugins: [vue()],
       css: { devSourcemap },
-      resolve: { alias: { vue: require.resolve('vue/dist/vue.runtime.esm-browser.js') } },
+      resolve: { alias: { vue: requireSite.resolve('vue/dist/vue.runtime.esm-browser.js') } },
       optimizeDeps: { noDiscovery: true },
       server: { port: 0, fs: { strict: false } },
     });
@@ -112,7 +112,7 @@ test("a server's static folder, its template's <style>, and a library's sheet", 
   });
   const upstream = await startUpstream(project, ({ url }, response) => {
     if (!url.endsWith('.css'))
-      return sendHtml(response, require('nunjucks').renderString(template, { wide: true, left: 2 }));
+      return sendHtml(response, requireSite('nunjucks').renderString(template, { wide: true, left: 2 }));
     response
       .writeHead(200, { 'content-type': 'text/css' })
       .end(url === '/lib.css' ? '.note { right: 3px }' : project.read('collected/shop/site.css'));
@@ -131,8 +131,8 @@ test("Tailwind's classes are named as utilities, and the project's own rule is t
 }) => {
   const input = '@import "tailwindcss";\n\n.fancy {\n  @apply mt-2;\n  left: 1px;\n}\n';
   const classes = ['p-4', 'md:text-red-500', 'w-1/2', 'fancy'];
-  const content = require('node:fs').readFileSync(require.resolve('tailwindcss/index.css'), 'utf8');
-  const compiler = await require('tailwindcss').compile(input, {
+  const content = readFileSync(requireSite.resolve('tailwindcss/index.css'), 'utf8');
+  const compiler = await requireSite('tailwindcss').compile(input, {
     loadStylesheet: async () => ({ base: '', path: '', content }),
   });
   await openSite(page, project, {

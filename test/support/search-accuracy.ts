@@ -1,15 +1,13 @@
 // Measures the search for server templates against the truth. A test or a benchmark can call it.
 // The truth comes from rendering each page a second time, from templates whose every start tag names its own line.
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { basename, join, posix } from 'node:path';
 import { asEjs } from './as-ejs.ts';
 import { visit } from './browser.ts';
 import { REPO } from './project.ts';
 import { targetOf } from './rules.ts';
+import { requireSite } from './sites.ts';
 import { sendHtml, startUpstream } from './upstream.ts';
-
-export const requireSite = createRequire(join(REPO, 'test/sites/package.json'));
 
 const GOVUK = join(REPO, 'test/sites/node_modules/govuk-frontend/dist/govuk');
 const ADMIN_LTE = 'test/sites/node_modules/admin-lte';

@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Comparison } from './likeness.ts';
 import { templateOf } from './template.ts';
@@ -50,4 +51,34 @@ test.each([
   const [own, context] = [comparison.ofElement(items[0], 1), comparison.ofContext(items[0], 1)];
   expect([own.against, context.against]).toEqual([0, 0]);
   expect(context.for).toBeGreaterThan(1);
+});
+
+test('any text can be read as a template, and every element is placed at a "<"', () => {
+  const pieces = [
+    '<table>',
+    '<tr>',
+    '</table>',
+    '</tr>',
+    '<p',
+    '</p>',
+    '<br>',
+    '</br>',
+    '<Card>',
+    '</Card>',
+    '<svg><g/>',
+    '<script>',
+    '<!--',
+  ];
+  const text = fc.array(
+    fc.constantFrom(...pieces, '>', ' a="', '"', '{{', '}}', '{% if %}', '<%', '{', '}', '\n', 'x'),
+    { maxLength: 30 },
+  );
+  fc.assert(
+    fc.property(text, fc.constantFrom('a.html', 'a.jsx', 'a.blade.php'), (parts, file) => {
+      const source = parts.join('');
+      const { byTag } = templateOf({ file, path: file, version: '', lines: source.split('\n') });
+      for (const { offset } of [...byTag.values()].flat()) expect(source[offset]).toBe('<');
+    }),
+    { numRuns: 3000 },
+  );
 });

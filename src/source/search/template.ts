@@ -134,6 +134,7 @@ function parse(source: SourceFile): Template {
   };
   /** Of the tag being read, with its repeats. */
   const attributes: Attribute[] = [];
+  let inTag = false;
   let ended = false;
   const parser: Parser = new Parser(
     {
@@ -142,6 +143,7 @@ function parse(source: SourceFile): Template {
       },
       onopentag(tag, _attributes, isImplied) {
         const written = attributes.splice(0);
+        inTag = false;
         const offset = isImplied ? undefined : parser.startIndex;
         if (COMPONENT.test(text.slice(parser.startIndex, parser.startIndex + 40))) {
           top().addCode(CONTROL);
@@ -170,7 +172,14 @@ function parse(source: SourceFile): Template {
           .matchAll(/(["'])(.{2,200}?)\1/g))
           top().literals.push(literal);
       },
+      onopentagname() {
+        inTag = true;
+      },
       onclosetag() {
+        // A tag that the file's end cuts short is closed without ever being opened.
+        const wasCut = inTag;
+        inTag = false;
+        if (wasCut) return;
         const node = open.pop() as TemplateNode;
         // One that is still open at the end is closed by another file, as a header's is by a footer.
         close(node, ended || !node.tag);

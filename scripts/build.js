@@ -32,6 +32,13 @@ const [page] = await Promise.all([
   }),
   bundleForBrowser({ entryPoints: { loader: 'src/page/loader.ts' }, outdir: 'dist/page', format: 'iife' }),
   buildExtension(),
+  bundleForBrowser({
+    entryPoints: { viewer: 'src/viewer/host/main.tsx', dashboard: 'src/viewer/dashboard/main.tsx' },
+    outdir: 'dist/viewer',
+    splitting: true,
+  }),
+  // An artifact's frame can load nothing, so this one holds the whole page client.
+  bundleForBrowser({ entryPoints: { bridge: 'src/viewer/bridge/main.ts' }, outdir: 'dist/viewer', format: 'iife' }),
   bundleForNode({ ...node, entryPoints: { hub: 'src/hub/main.ts' }, chunkNames: 'hub-[name]-[hash]' }),
   bundleForNode({
     ...node,

@@ -10,7 +10,7 @@ const RULES = {
   page: { runtime: 'browser', uses: portable },
   ui: { runtime: 'browser', uses: portable },
   overlay: { runtime: 'browser', uses: [...portable, 'page', 'ui'] },
-  viewer: { runtime: 'browser', uses: [...portable, 'page', 'ui'] },
+  viewer: { runtime: 'browser', uses: [...portable, 'page', 'ui', 'overlay'] },
   extension: { runtime: 'browser', uses: [...portable, 'page', 'ui'] },
 
   store: { uses: portable },

@@ -2,7 +2,9 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { printable } from '../core/text.ts';
 import { errorBody } from '../protocol/errors.ts';
+import { addArtifactCommands } from './artifact.ts';
 import { addCommand, type CommonFlags } from './command.ts';
+import { addDashboardCommand } from './dashboard.ts';
 import { addDemoCommand } from './demo.ts';
 import { addHubCommands } from './hub-commands.ts';
 import { addRunCommand } from './run.ts';
@@ -27,6 +29,8 @@ export function createProgram(): Command {
   );
   addSetupCommands(program);
   addRunCommand(program);
+  addDashboardCommand(program);
+  addArtifactCommands(program);
   addToolCommands(program);
   return program;
 }

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { findProject } from '../client/find-project.ts';
 import { oneLine } from '../core/text.ts';
 import { DeixisError } from '../protocol/errors.ts';
+import type { JobReport } from '../runner/evolve.ts';
 import type { Outcome } from '../runner/fix-note.ts';
 import { addCommand, type CommonFlags, closeOnInterrupt, print, wholeNumber } from './command.ts';
 
@@ -15,6 +16,10 @@ interface RunFlags extends CommonFlags {
 
 function formatOutcome({ note, status, message, check }: Outcome): string {
   return `Note ${note} ${status}${check ? ` (${check.verdict})` : ''}: ${oneLine(message, 500)}`;
+}
+
+export function printJob(flags: CommonFlags, report: JobReport): void {
+  print(flags, report, `Job for ${report.artifact}: ${oneLine(report.result, 500)}`);
 }
 
 async function runCommand(flags: RunFlags): Promise<void> {
@@ -35,6 +40,7 @@ async function runCommand(flags: RunFlags): Promise<void> {
     onReady: (name) =>
       print(flags, { agent: name, root: project.root }, `${name} fixes the notes of ${project.root}. Ctrl-C stops it.`),
     onOutcome: (outcome) => print(flags, outcome, formatOutcome(outcome)),
+    onJob: (report) => printJob(flags, report),
   });
 }
 

@@ -66,7 +66,7 @@ export class HubClient {
       try {
         return await rpc.call('run', { ticket, operation, input, as });
       } catch (thrown) {
-        if (operation !== 'watch' || this.#closed || !hasCode(thrown, 'disconnected')) throw thrown;
+        if (!operation.startsWith('watch') || this.#closed || !hasCode(thrown, 'disconnected')) throw thrown;
       }
     }
   }

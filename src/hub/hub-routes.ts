@@ -8,6 +8,7 @@ import { EXTENSION_PATH } from '../protocol/extension-calls.ts';
 import { Link } from './agent-link.ts';
 import type { Hub } from './hub.ts';
 import { serveRest } from './rest.ts';
+import { SURFACE_PATH } from './surface-keys.ts';
 
 /** The guards of the agents' API, in order. Returns the path under its base. */
 function admitAgent(hub: Hub, request: IncomingMessage, url: URL): string {
@@ -36,12 +37,16 @@ export function hubRoutes(ready: Promise<Hub>): Routes {
       const hub = await admit(request);
       const url = urlOf(request);
       response.setHeader(PROTOCOL_HEADER, PROTOCOL);
+      if (SURFACE_PATH.test(url.pathname))
+        return (await import('./surface-routes.ts')).serveSurface(hub, request, response);
       await serveRest(hub, request, response, admitAgent(hub, request, url), url.searchParams);
     },
     async upgrade(request, socket, head) {
       const hub = await admit(request);
       if (urlOf(request).pathname === EXTENSION_PATH)
         return (await import('./extension-socket.ts')).admitExtension(hub, request, socket, head);
+      if (SURFACE_PATH.test(urlOf(request).pathname))
+        return (await import('./surface-routes.ts')).upgradeSurface(hub, request, socket, head);
       if (admitAgent(hub, request, urlOf(request)) !== '/link')
         throw new DeixisError('not_found', 'There is no such WebSocket.');
       acceptSocket(request, socket, head, (webSocket) => new Link(hub, webSocket));

@@ -2,12 +2,14 @@ import { EventEmitter } from 'node:events';
 import { Sites } from '../sites/sites.ts';
 import { Resolver } from '../source/resolver.ts';
 import type { Address } from '../store/address.ts';
+import { artifactsFolder } from '../store/artifact-store.ts';
 import { NoteStore } from '../store/note-store.ts';
 import { PictureStore } from '../store/picture-store.ts';
 import type { Project } from '../store/project.ts';
 import { VersionStore } from '../store/version-store.ts';
 import type { Link } from './agent-link.ts';
 import { Journals } from './journals.ts';
+import type { Artifacts } from './artifacts.ts';
 import { noteCard } from './note-views.ts';
 import { Notes } from './notes.ts';
 import { connectPage } from './page-socket.ts';
@@ -30,6 +32,7 @@ export class Hub extends EventEmitter<{ stop: [] }> {
   readonly resolver: Resolver;
   readonly selections: Selections;
   lastCallAt = Date.now();
+  #artifacts: Promise<Artifacts> | undefined;
 
   constructor(project: Project, address: Address) {
     super();
@@ -39,7 +42,11 @@ export class Hub extends EventEmitter<{ stop: [] }> {
     this.pictures = new PictureStore(project.stateDir);
     this.queue = new Queue(this.notes);
     this.sites = new Sites({ project, connect: (site, socket) => connectPage(this, site, socket) });
-    this.resolver = new Resolver(project.root, () => this.sites.roots(), new VersionStore(project.stateDir));
+    this.resolver = new Resolver(
+      project.root,
+      () => [...this.sites.roots(), artifactsFolder(project)],
+      new VersionStore(project.stateDir),
+    );
     this.selections = new Selections(this.resolver);
 
     // Pages hear after the current turn, so that a waiting agent's answer leaves first.
@@ -54,5 +61,11 @@ export class Hub extends EventEmitter<{ stop: [] }> {
         for (const tab of this.tabs.list()) tab.tell('presence', { listeners: this.queue.listening() });
       });
     });
+  }
+
+  /** They bring three parsers, so they load at first use. */
+  artifacts(): Promise<Artifacts> {
+    this.#artifacts ??= import('./artifacts.ts').then(({ Artifacts }) => new Artifacts(this));
+    return this.#artifacts;
   }
 }

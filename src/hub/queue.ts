@@ -1,15 +1,19 @@
 import { EventEmitter } from 'node:events';
 import { type Claimant, claim, gaveUp } from '../core/lifecycle.ts';
+import type { Job } from '../protocol/artifact.ts';
 import type { NoteRecord } from '../protocol/note.ts';
 import type { Notes } from './notes.ts';
 
 /** What one `watch` hands over. */
 export interface Work {
   notes: NoteRecord[];
+  job?: Job;
 }
 
 interface Waiter {
   agent: Claimant;
+  /** It takes only this artifact's jobs. */
+  artifact?: string;
   /** How many of these notes, at least one, the caller can return in full. */
   room(notes: NoteRecord[]): number;
   finish(work: Work): void;
@@ -21,9 +25,12 @@ export class Queue extends EventEmitter<{ listeners: [] }> {
   readonly #waiters = new Set<Waiter>();
   readonly #runners = new Set<Claimant>();
   #dispatching = false;
+  /** Claims a job, if one is on offer. Set once artifacts are in use. */
+  takeJob?: (agent: Claimant, artifact?: string) => Job | undefined;
 
   constructor(notes: Notes) {
     super();
+    this.setMaxListeners(0);
     this.#notes = notes;
     notes.on('changed', (note) => {
       if (note.status === 'open') this.dispatch();
@@ -35,8 +42,9 @@ export class Queue extends EventEmitter<{ listeners: [] }> {
   }
 
   /** Only a pending `watch` or a runner counts: an agent that is merely connected will not see a note. */
-  listening(): string[] {
-    return [...new Set([...[...this.#waiters].map(({ agent }) => agent), ...this.#runners].map(({ name }) => name))];
+  listening(artifact?: string): string[] {
+    const waiting = [...this.#waiters].filter((waiter) => !waiter.artifact || waiter.artifact === artifact);
+    return [...new Set([...waiting.map(({ agent }) => agent), ...this.#runners].map(({ name }) => name))];
   }
 
   addRunner(agent: Claimant, until: AbortSignal): void {
@@ -48,12 +56,19 @@ export class Queue extends EventEmitter<{ listeners: [] }> {
     });
   }
 
-  watch(agent: Claimant, timeoutMs: number, signal: AbortSignal, room: Waiter['room']): Promise<Work> {
+  watch(
+    agent: Claimant,
+    timeoutMs: number,
+    signal: AbortSignal,
+    room: Waiter['room'],
+    artifact?: string,
+  ): Promise<Work> {
     return new Promise((resolve) => {
       const giveUp = (): void => waiter.finish({ notes: [] });
       const timer = setTimeout(giveUp, timeoutMs);
       const waiter: Waiter = {
         agent,
+        artifact,
         room,
         finish: (work) => {
           clearTimeout(timer);
@@ -75,9 +90,14 @@ export class Queue extends EventEmitter<{ listeners: [] }> {
     if (this.#dispatching) return;
     this.#dispatching = true;
     try {
+      // Jobs first, since a person is looking at the spot; and first to the agents that were started for them.
+      for (const waiter of [...this.#waiters].sort((a, b) => Number(!a.artifact) - Number(!b.artifact))) {
+        const job = this.takeJob?.(waiter.agent, waiter.artifact);
+        if (job) waiter.finish({ notes: [], job });
+      }
       for (const note of this.#notes.open().values()) {
         if (this.#waiters.size === 0) return;
-        const willing = [...this.#waiters].filter(({ agent }) => this.#mayOffer(note, agent));
+        const willing = [...this.#waiters].filter(({ agent, artifact }) => !artifact && this.#mayOffer(note, agent));
         const waiter = willing.find(({ agent }) => agent.name === note.lastHolder) ?? willing[0];
         waiter?.finish({ notes: this.#claimBatch(note, waiter) });
       }

@@ -35,6 +35,8 @@ export interface Boot {
   requestFrame(callback: () => void): number;
   fetch: typeof fetch;
   openSocket(): PageSocket;
+  /** Where the client keeps things, if not in the page's own storage. */
+  storage?: Pick<Window, 'localStorage' | 'sessionStorage'>;
   /** Loads an image whatever the page's CSP says, where the way in can. */
   loadImage?(image: HTMLImageElement, url: string): void;
   /** The extension's, until the page has had its chance to bring a client of its own. */

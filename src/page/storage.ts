@@ -1,5 +1,7 @@
 import { boot } from './runtime.ts';
 
+const stores = boot.storage ?? window;
+
 /** Web storage under this project's id: tomorrow the same port may be another project's. It may be off or full. */
 export class Shelf<T> {
   readonly #area: 'localStorage' | 'sessionStorage';
@@ -12,7 +14,7 @@ export class Shelf<T> {
 
   get(key = ''): T | undefined {
     try {
-      return JSON.parse(window[this.#area][this.#prefix + key]);
+      return JSON.parse(stores[this.#area][this.#prefix + key]);
     } catch {
       return undefined;
     }
@@ -21,8 +23,8 @@ export class Shelf<T> {
   /** Undefined removes. Says whether it worked. */
   set(value: T | undefined, key = ''): boolean {
     try {
-      if (value === undefined) window[this.#area].removeItem(this.#prefix + key);
-      else window[this.#area].setItem(this.#prefix + key, JSON.stringify(value));
+      if (value === undefined) stores[this.#area].removeItem(this.#prefix + key);
+      else stores[this.#area].setItem(this.#prefix + key, JSON.stringify(value));
       return true;
     } catch {
       return false;
@@ -31,7 +33,7 @@ export class Shelf<T> {
 
   keys(): string[] {
     try {
-      const own = Object.keys(window[this.#area]).filter((key) => key.startsWith(this.#prefix));
+      const own = Object.keys(stores[this.#area]).filter((key) => key.startsWith(this.#prefix));
       return own.map((key) => key.slice(this.#prefix.length)).sort();
     } catch {
       return [];

@@ -29,3 +29,6 @@ export const KEPT_EVENTS = 500;
 export const KEPT_CONSOLE_LINES = 1000;
 /** Models refuse or shrink pictures from 2,000 px on. */
 export const MAX_PICTURE_PX = 1990;
+
+/** All that an artifact's frame is allowed. Without `allow-same-origin` it has no origin, and so no rights. */
+export const FRAME_SANDBOX = 'allow-scripts allow-forms';

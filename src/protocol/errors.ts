@@ -1,5 +1,6 @@
 const HTTP_STATUS = {
   bad_input: 400,
+  invalid: 400,
   no_token: 401,
   forbidden: 403,
   eval_off: 403,

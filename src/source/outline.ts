@@ -2,7 +2,7 @@ import diffModule from 'diff-sequences';
 import { hash32 } from '../core/hash.ts';
 
 // The package is CommonJS with a `default` export, which bundlers and test runners unwrap differently.
-const diffSequences: typeof diffModule = (diffModule as { default?: typeof diffModule }).default ?? diffModule;
+export const diffSequences: typeof diffModule = (diffModule as { default?: typeof diffModule }).default ?? diffModule;
 
 /** Past this many comparisons a file counts as rewritten, and only its unchanged ends are followed. */
 const MAX_DIFF_STEPS = 20_000_000;

@@ -3,6 +3,10 @@ import { evalOperations } from './eval.ts';
 import { hubOperations } from './hub-operations.ts';
 import { inspectOperations } from './inspect.ts';
 import { logOperations } from './logs.ts';
+import { artifactTool } from './artifact-tool.ts';
+import { artifactOperations } from './artifacts.ts';
+import { dashboardOperations } from './dashboard.ts';
+import { jobOperations } from './jobs.ts';
 import { noteOperations } from './notes.ts';
 import { pictureOperations } from './pictures.ts';
 import { pluginOperations } from './plugins.ts';
@@ -24,6 +28,10 @@ export const operations = {
   ...annotatorOperations,
   ...siteOperations,
   ...pluginOperations,
+  ...artifactTool,
+  ...artifactOperations,
+  ...jobOperations,
+  ...dashboardOperations,
   ...hubOperations,
 };
 

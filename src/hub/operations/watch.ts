@@ -1,11 +1,13 @@
 import { randomBytes } from 'node:crypto';
 import * as z from 'zod';
+import { jobBrief } from '../../artifacts/job-text.ts';
 import { plural } from '../../core/text.ts';
 import type { NoteRecord } from '../../protocol/note.ts';
 import type { Hub } from '../hub.ts';
 import { noteView } from '../note-views.ts';
 import { operation } from '../operation.ts';
 import { TEXT_BUDGET_BYTES, waitMs } from './fields.ts';
+import { handOver } from './jobs.ts';
 
 const DEFAULT_WAIT_MS = 45_000;
 /** Room for the lines that follow the briefs. */
@@ -48,7 +50,8 @@ export const watchOperations = {
     tool: {},
     readOnly: false,
     input: z.object({ timeoutMs: waitMs.default(DEFAULT_WAIT_MS) }),
-    async run({ hub, agent: caller, signal, asText }, { timeoutMs }) {
+    async run(context, { timeoutMs }) {
+      const { hub, agent: caller, signal, asText } = context;
       const agent = caller.name ? caller : { name: `agent-${randomBytes(3).toString('hex')}`, bound: false };
       const work = await hub.queue.watch(agent, timeoutMs, signal, (batch) =>
         asText ? howManyFit(hub, batch) : batch.length,
@@ -58,9 +61,10 @@ export const watchOperations = {
       if (signal.aborted) giveBack();
       else signal.addEventListener('abort', giveBack);
       const notes = work.notes.map((note) => noteView(note, hub.resolver));
-      return { agent: agent.name, notes, jobs: [], waiting: hub.notes.open().size };
+      return { agent: agent.name, notes, jobs: await handOver(context, work), waiting: hub.notes.open().size };
     },
-    text({ agent, notes, waiting }, { hub }) {
+    text({ agent, notes, jobs, waiting }, { hub }) {
+      if (jobs[0]) return jobBrief(jobs[0], TEXT_BUDGET_BYTES);
       if (notes.length === 0) return whyEmpty(hub, agent);
       const more = waiting > 0 ? ` ${plural(waiting, 'more note')} waiting.` : '';
       return [...notes.map((note) => note.brief), `After the edit, reply with status done.${more}`].join('\n\n');

@@ -1,0 +1,162 @@
+import type { JSX } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import type { ArtifactView, EvolveMode } from '../../protocol/artifact.ts';
+import { Mark } from '../mount.tsx';
+import type { Session } from './session.ts';
+import { statusOf } from './status.ts';
+import { Versions } from './versions.tsx';
+
+const MODES: Record<EvolveMode, string> = {
+  auto: 'The agent hears of hints, and of clicks that the page did nothing about',
+  all: 'The agent hears of everything that you do here',
+  hints: 'The agent hears only of hints',
+  off: 'The agent hears of nothing',
+};
+
+interface Props {
+  session: Session;
+  view: ArtifactView;
+}
+
+function Source({ session, view }: Props): JSX.Element {
+  const [html, setHtml] = useState('');
+  useEffect(() => void session.ask('loadArtifact', {}).then((loaded) => setHtml(loaded?.html ?? '')), [view.sha256]);
+  const lines = html.split(/\r\n?|\n/);
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard
+    <section class="source" tabIndex={0} aria-label={`Source of ${view.file}`}>
+      <pre class="numbers" aria-hidden="true">
+        {lines.map((_, index) => index + 1).join('\n')}
+      </pre>
+      <pre>{lines.join('\n')}</pre>
+    </section>
+  );
+}
+
+function Notices({ session, view }: Props): JSX.Element {
+  const { notice } = session;
+  const [problem] = view.problems;
+  const close = (): void => session.notify(undefined);
+  return (
+    <div role="alert">
+      {problem && (
+        <div class="notice" data-status="error">
+          <p>
+            <b>The file is not valid{view.shown && `, so version ${view.shown.version} is shown`}.</b> Line {problem.line}:{' '}
+            {problem.message}
+          </p>
+        </div>
+      )}
+      {view.status.state === 'failed' && (
+        <div class="notice" data-status="error">
+          <p>
+            <b>The page was not changed.</b> {view.status.detail}
+          </p>
+          <button type="button" onClick={() => session.ask('cancelJob', {})}>
+            Close
+          </button>
+        </div>
+      )}
+      {notice && (
+        <div class="notice" data-status={'link' in notice ? 'info' : 'error'}>
+          {'link' in notice ? (
+            <p>
+              This link leads out of the artifact:{' '}
+              <a href={notice.link} target="_blank" rel="noreferrer">
+                {notice.link}
+              </a>
+            </p>
+          ) : (
+            <p>{notice.trouble}</p>
+          )}
+          <button type="button" onClick={close}>
+            Close
+          </button>
+        </div>
+      )}
+    </div>
+  );
+}
+
+function Icon({ path }: { path: string }): JSX.Element {
+  return (
+    <svg viewBox="0 0 16 16" aria-hidden="true">
+      <path d={path} />
+    </svg>
+  );
+}
+
+export function Viewer({ session, view }: Props): JSX.Element {
+  const [showsSource, setShowsSource] = useState(false);
+  const [showsVersions, setShowsVersions] = useState(false);
+  const { tone, label, detail } = statusOf(view, session.online);
+  const state = session.online ? view.status.state : 'idle';
+  const holdFrame = (stage: HTMLElement | null): void => {
+    // Moving a frame would reload it.
+    if (stage && !stage.contains(session.frame.element)) stage.append(session.frame.element);
+  };
+  return (
+    <>
+      <header class="bar">
+        <div class="row name">
+          <Mark />
+          <h1 class="grow">{view.title}</h1>
+        </div>
+        <div class="row status" data-status={tone}>
+          <p class="row" role="status" title={detail}>
+            <span class="dot" />
+            <b>{label}</b> <span class="grow muted">{detail}</span>
+          </p>
+          {(state === 'waiting' || state === 'asking' || state === 'frozen') && (
+            <button type="button" class="outlined" onClick={() => session.ask('cancelJob', {})}>
+              Cancel
+            </button>
+          )}
+        </div>
+        <div class="row tools">
+          <fieldset class="segments" aria-label="Show">
+            <button type="button" aria-pressed={!showsSource} onClick={() => setShowsSource(false)}>
+              Rendered
+            </button>
+            <button type="button" aria-pressed={showsSource} onClick={() => setShowsSource(true)}>
+              Source
+            </button>
+          </fieldset>
+          <select
+            aria-label="Evolve"
+            title={MODES[view.evolve]}
+            value={view.evolve}
+            onChange={(event) => session.ask('setEvolveMode', { evolve: event.currentTarget.value as EvolveMode })}
+          >
+            {Object.entries(MODES).map(([mode, meaning]) => (
+              <option key={mode} value={mode} title={meaning}>
+                Evolve: {mode}
+              </option>
+            ))}
+          </select>
+          <button
+            type="button"
+            class="icon"
+            aria-label="Versions"
+            title="Versions"
+            aria-expanded={showsVersions}
+            onClick={() => setShowsVersions(!showsVersions)}
+          >
+            <Icon path="M2.5 8a5.5 5.5 0 1 0 1.7-4L2.5 5.5M2.5 2.5v3h3M8 5v3.2l2 1.3" />
+          </button>
+          <button type="button" class="icon" aria-label="Download" title="Download" onClick={() => session.download()}>
+            <Icon path="M8 2.5v8M4.5 7.2L8 10.5l3.5-3.3M3 13.5h10" />
+          </button>
+        </div>
+      </header>
+      <Notices session={session} view={view} />
+      <main>
+        <div class={`stage ${state}`} aria-busy={state === 'frozen'}>
+          <div ref={holdFrame} class={showsSource ? 'frame covered' : 'frame'} />
+          {showsSource && <Source session={session} view={view} />}
+        </div>
+        {showsVersions && <Versions session={session} />}
+      </main>
+    </>
+  );
+}

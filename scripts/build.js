@@ -38,7 +38,12 @@ const [page] = await Promise.all([
     splitting: true,
   }),
   // An artifact's frame can load nothing, so this one holds the whole page client.
-  bundleForBrowser({ entryPoints: { bridge: 'src/viewer/bridge/main.ts' }, outdir: 'dist/viewer', format: 'iife' }),
+  bundleForBrowser({
+    entryPoints: { bridge: 'src/viewer/bridge/main.ts' },
+    outdir: 'dist/viewer',
+    format: 'iife',
+    define: { 'import.meta.url': 'location.href' },
+  }),
   bundleForNode({ ...node, entryPoints: { hub: 'src/hub/main.ts' }, chunkNames: 'hub-[name]-[hash]' }),
   bundleForNode({
     ...node,

@@ -1,5 +1,5 @@
 import { DeixisError } from '../protocol/errors.ts';
-import { type Calls, type Handlers, type Input, type Output, Rpc } from '../protocol/rpc.ts';
+import { type Calls, type Input, type Output, Rpc } from '../protocol/rpc.ts';
 
 const RETRY_MS = 500;
 
@@ -8,10 +8,10 @@ export function socketUrl(path: string): string {
 }
 
 /** A socket of the viewer or the dashboard. It comes back by itself. */
-export class HubSocket<Remote extends Calls<Remote>, Local> {
+export class HubSocket<Remote extends Calls<Remote>, Local extends Calls<Local>> {
   #rpc: Rpc<Remote> | undefined;
 
-  constructor(path: string, handlers: Handlers<Local>, onState: (connected: boolean) => void) {
+  constructor(path: string, handlers: Local, onState: (connected: boolean) => void) {
     const open = (): void => {
       const socket = new WebSocket(socketUrl(path));
       const rpc = new Rpc<Remote>(

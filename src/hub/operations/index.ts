@@ -1,12 +1,12 @@
 import { annotatorOperations } from './annotator-map.ts';
-import { evalOperations } from './eval.ts';
-import { hubOperations } from './hub-operations.ts';
-import { inspectOperations } from './inspect.ts';
-import { logOperations } from './logs.ts';
 import { artifactTool } from './artifact-tool.ts';
 import { artifactOperations } from './artifacts.ts';
 import { dashboardOperations } from './dashboard.ts';
+import { evalOperations } from './eval.ts';
+import { hubOperations } from './hub-operations.ts';
+import { inspectOperations } from './inspect.ts';
 import { jobOperations } from './jobs.ts';
+import { logOperations } from './logs.ts';
 import { noteOperations } from './notes.ts';
 import { pictureOperations } from './pictures.ts';
 import { pluginOperations } from './plugins.ts';

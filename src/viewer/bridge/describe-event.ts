@@ -42,12 +42,16 @@ function wordAt({ clientX, clientY, detail }: MouseEvent, element: Element): str
 }
 
 function choiceOf(control: HTMLInputElement & HTMLSelectElement): string {
-  return control.localName === 'select' ? [...control.selectedOptions].map(({ label }) => label).join(', ') : control.value;
+  return control.localName === 'select'
+    ? [...control.selectedOptions].map(({ label }) => label).join(', ')
+    : control.value;
 }
 
 function fieldsOf(form: HTMLFormElement): { name: string; value: string }[] {
   return [...form.querySelectorAll<HTMLInputElement & HTMLSelectElement>('input,textarea,select')]
-    .filter((field) => !/^(hidden|password|file|button|submit|reset|image)$/.test(field.type) && !field.closest(PRIVATE))
+    .filter(
+      (field) => !/^(hidden|password|file|button|submit|reset|image)$/.test(field.type) && !field.closest(PRIVATE),
+    )
     .filter((field) => !/^(checkbox|radio)$/.test(field.type) || field.checked)
     .slice(0, 20)
     .map((field) => {

@@ -109,7 +109,14 @@ export function watchPerson(): void {
     if (event.isTrusted) real = { element, at: Date.now() };
   }
 
-  const handlers = { pointerdown: onPress, keydown: onPress, click: onClick, input: onEdit, change: onEdit, submit: onSubmit };
+  const handlers = {
+    pointerdown: onPress,
+    keydown: onPress,
+    click: onClick,
+    input: onEdit,
+    change: onEdit,
+    submit: onSubmit,
+  };
   for (const [type, handle] of Object.entries(handlers)) {
     const listener = (event: Event): void => {
       const [element] = event.composedPath();

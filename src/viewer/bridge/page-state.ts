@@ -60,7 +60,8 @@ export function restoreState({ controls, scrollers, focused }: PageState, surviv
     const value = controls[key];
     if (key === focused) control.focus({ preventScroll: true });
     if (value === undefined) continue;
-    if (Array.isArray(value)) for (const option of control.options ?? []) option.selected = value.includes(option.value);
+    if (Array.isArray(value))
+      for (const option of control.options ?? []) option.selected = value.includes(option.value);
     else if (typeof value === 'string') control.value = value;
     else control[control.localName === 'details' ? 'open' : 'checked'] = value;
     // So that the artifact's filters and totals follow.

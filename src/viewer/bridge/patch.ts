@@ -60,7 +60,8 @@ export function restamp({ from, to, shifts }: Patch, root: ParentNode = document
     const value = element.getAttribute(STAMP_ATTRIBUTE) ?? '';
     const stamp = parseStamp(value);
     const moved = stamp && movePoint(stamp, shifts);
-    if (moved) element.setAttribute(STAMP_ATTRIBUTE, value.replace(/\d+:\d+@\w+$/, `${moved.line}:${moved.column}@${to}`));
+    if (moved)
+      element.setAttribute(STAMP_ATTRIBUTE, value.replace(/\d+:\d+@\w+$/, `${moved.line}:${moved.column}@${to}`));
     if (element instanceof HTMLTemplateElement) restamp({ from, to, shifts, steps: [] }, element.content);
   }
 }

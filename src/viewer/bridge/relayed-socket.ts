@@ -1,11 +1,12 @@
 import type { PageSocket } from '../../page/boot.ts';
 import { onHost, post } from './host-link.ts';
 
+let opened = 0;
 let newest: RelayedSocket | undefined;
 
 /** The page client's socket. The viewer holds the real one. */
 export class RelayedSocket implements PageSocket {
-  readonly id: number = (newest?.id ?? 0) + 1;
+  readonly id = ++opened;
   readyState = 0;
   onopen: PageSocket['onopen'] = null;
   onmessage: PageSocket['onmessage'] = null;

@@ -18,7 +18,12 @@ function List(props: { title: string; empty: ComponentChildren; children: JSX.El
   );
 }
 
-function Item(props: { tone?: string; name: ComponentChildren; about: ComponentChildren; children?: ComponentChildren }): JSX.Element {
+function Item(props: {
+  tone?: string;
+  name: ComponentChildren;
+  about: ComponentChildren;
+  children?: ComponentChildren;
+}): JSX.Element {
   return (
     <li data-status={props.tone}>
       {props.tone && <span class="dot" />}
@@ -58,7 +63,8 @@ export function Sites({ sites, project }: Overview): JSX.Element {
       Start one with <code>deixis serve</code>.
     </>
   );
-  const short = (target: string): string => (target.startsWith(project.root) ? project.name + target.slice(project.root.length) : target);
+  const short = (target: string): string =>
+    target.startsWith(project.root) ? project.name + target.slice(project.root.length) : target;
   return (
     <List title="Sites" empty={empty}>
       {sites.map(({ url, target, allowEval, down }) => (
@@ -114,7 +120,9 @@ export function Artifacts({ session, artifacts }: { session: Session } & Pick<Ov
             type="button"
             class={doomed === id ? 'danger' : 'muted'}
             aria-label={doomed === id ? `Remove for good: ${title}` : `Remove ${title}`}
-            onClick={({ detail }) => (doomed === id && detail < 2 ? session.ask('removeArtifact', { id }) : setDoomed(id))}
+            onClick={({ detail }) =>
+              doomed === id && detail < 2 ? session.ask('removeArtifact', { id }) : setDoomed(id)
+            }
             onBlur={() => setDoomed(undefined)}
           >
             {doomed === id ? 'Remove for good' : 'Remove'}

@@ -131,7 +131,9 @@ export class Frame {
     this.#escapes = [...this.#escapes.filter((at) => at > Date.now() - ESCAPE_WINDOW_MS), Date.now()];
     if (this.#escapes.length < MAX_ESCAPES) return this.#load();
     this.unload();
-    this.#listener.trouble('This artifact keeps trying to leave its page, so it was stopped. Restore an earlier version.');
+    this.#listener.trouble(
+      'This artifact keeps trying to leave its page, so it was stopped. Restore an earlier version.',
+    );
   }
 
   #hear(message: FromFrame, port: MessagePort): void {
@@ -160,7 +162,9 @@ export class Frame {
     try {
       this.#storage?.write(area, key, value);
     } catch {
-      this.#listener.trouble("The browser's storage is full, so what this artifact saves now will not outlast a reload.");
+      this.#listener.trouble(
+        "The browser's storage is full, so what this artifact saves now will not outlast a reload.",
+      );
     }
   }
 }

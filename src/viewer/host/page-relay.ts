@@ -28,6 +28,8 @@ export class PageRelay {
     this.close();
     this.#socket = new WebSocket(socketUrl(`${location.pathname.replace(/\/$/, '')}/page`));
     for (const event of ['open', 'message', 'close'] as const)
-      this.#socket.addEventListener(event, (each) => reply({ type: 'socket', id, event, text: (each as MessageEvent).data }));
+      this.#socket.addEventListener(event, (each) =>
+        reply({ type: 'socket', id, event, text: (each as MessageEvent).data }),
+      );
   }
 }

@@ -42,8 +42,8 @@ function Notices({ session, view }: Props): JSX.Element {
       {problem && (
         <div class="notice" data-status="error">
           <p>
-            <b>The file is not valid{view.shown && `, so version ${view.shown.version} is shown`}.</b> Line {problem.line}:{' '}
-            {problem.message}
+            <b>The file is not valid{view.shown && `, so version ${view.shown.version} is shown`}.</b> Line{' '}
+            {problem.line}: {problem.message}
           </p>
         </div>
       )}

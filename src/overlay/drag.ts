@@ -1,4 +1,5 @@
 // A drag picks the text that it starts on, and otherwise an area. Loaded with the first one.
+import { plural } from '../core/text.ts';
 import { elementsIn } from '../page/area.ts';
 import { rounded } from '../page/describe.ts';
 import { elementAt } from '../page/hit-test.ts';
@@ -60,7 +61,7 @@ function dragArea(overlay: Overlay, area: Rect, done: boolean): void {
   const elements = found.slice(0, MAX_TARGETS - 1);
   const container = containerOf(area, elements);
   const place = following(container, area);
-  const name = found.length > 0 ? `Area with ${found.length}` : 'Area';
+  const name = found.length > 0 ? `Area, ${plural(found.length, 'element')}` : 'Area';
   const part: Pick['part'] = { kind: 'area', name, rects: () => [place()] };
   if (!done)
     return overlay.marks.show([{ element: container, part }, ...elements.map((element) => ({ element }))], true);

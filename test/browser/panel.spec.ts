@@ -117,7 +117,7 @@ test('the whole flow works by keyboard alone', async ({ page, project }) => {
   await project.api('POST /notes/2/reply', { agent: 'a', status: 'question', message: 'Which part?' });
   await press(page, 'Escape', 'Alt+p', 'l');
   await expect(panel(page)).toBeVisible();
-  await press(page, 'Tab', 'Tab', 'Tab', 'Tab', 'Tab', 'Enter');
+  await press(page, ...Array(6).fill('Tab'), 'Enter');
   await expect(overlay(page).thread.getByRole('textbox')).toBeFocused();
   await page.keyboard.type('All of it.');
   await press(page, 'Enter');

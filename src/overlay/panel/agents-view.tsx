@@ -16,7 +16,7 @@ function Script({ agent, js, at }: ScriptRun): JSX.Element {
         <summary>
           <code class="grow">{clip(squeeze(printable(js)), 200)}</code>
           <small>
-            {agent} · {new Date(at).toLocaleTimeString()}
+            {agent || 'An agent'} · {new Date(at).toLocaleTimeString()}
           </small>
         </summary>
         <pre>{printable(js)}</pre>

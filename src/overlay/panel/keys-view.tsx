@@ -11,9 +11,7 @@ const KEYS: Record<string, [does: string, keys: string][]> = {
     ['Add or remove', `${COMMAND}+click Space`],
     ['Clear the selection', 'Alt+click'],
     ['An area, or text', 'drag'],
-    ['Parent, child', '↑ ↓'],
-    ['Siblings', '← →'],
-    ['Next control', 'Tab'],
+    ['Parent, child, siblings', '↑ ↓ ← →'],
     ['The whole page', 'N'],
     ['List the notes', 'L'],
   ],
@@ -21,7 +19,6 @@ const KEYS: Record<string, [does: string, keys: string][]> = {
     ['Send', 'Enter'],
     ['New line', 'Shift+Enter'],
     ['Hold for a batch', `${COMMAND}+Enter`],
-    ['Attach a picture', `${COMMAND}+V`],
     ['Step back', 'Esc'],
   ],
 };

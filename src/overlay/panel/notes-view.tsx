@@ -124,7 +124,7 @@ export function NotesView(props: ViewProps): JSX.Element {
           <div class="row">
             <h2 class="grow">Held</h2>
             <button type="button" class="primary" onClick={after(() => overlay.composer.sendHeld())}>
-              Send {held.length} as one
+              {held.length > 1 ? `Send all ${held.length}` : 'Send it'}
             </button>
           </div>
           <ul>

@@ -63,7 +63,7 @@ class Panel {
     if (!this.#view) this.#cameFrom = this.#overlay.stage.root.activeElement ?? innermost(':focus');
     this.#view = view;
     this.#render();
-    this.#card.querySelector<HTMLElement>('[aria-current=true]')?.focus({ preventScroll: true });
+    if (!this.#card.matches(':focus-within')) this.#card.focus({ preventScroll: true });
   }
 
   #close(): void {
@@ -123,7 +123,7 @@ class Panel {
     const room = clientWidth - this.#card.offsetWidth - GAP_PX;
     const x = Math.max(GAP_PX, Math.min(left + right > clientWidth ? right - this.#card.offsetWidth : left, room));
     this.#card.style.inset = above ? `auto auto ${offset}px ${x}px` : `${offset}px auto auto ${x}px`;
-    this.#card.style.maxHeight = `min(${clientHeight - offset - GAP_PX}px, 640px)`;
+    this.#card.style.maxHeight = `${clientHeight - offset - GAP_PX}px`;
   }
 }
 

@@ -16,6 +16,8 @@ import { decodeReference, drawn, encodeReference } from './reference.ts';
 import styles from './tools.css';
 
 const RECOUNT_MS = 300;
+const MARGINS_PX = 24;
+const MIN_FIELDS_PX = 108;
 const THUMBNAIL_PX = 240;
 
 function Thumbnail({ data }: { data: string }): JSX.Element {
@@ -33,7 +35,7 @@ class Tools {
   /** Keeps the count of "all like this" true, and only while the box is open. */
   readonly #observer = new MutationObserver(
     coalesce(
-      () => this.#render(),
+      () => this.#render(true),
       (run) => boot.setTimeout(run, RECOUNT_MS),
     ),
   );
@@ -81,9 +83,9 @@ class Tools {
     this.#changed();
   }
 
-  #changed(): void {
+  #changed(stayPut = false): void {
     this.#overlay.composer.keep();
-    this.#render();
+    this.#render(stayPut);
   }
 
   #selectAll({ elements }: Likeness): void {
@@ -94,7 +96,7 @@ class Tools {
     if (own) this.#overlay.commentOn(own, [own, ...others.map(pickOf)]);
   }
 
-  #render(): void {
+  #render(stayPut = false): void {
     const { box, marks, mode } = this.#overlay;
     if (mode !== 'commenting') {
       this.#adjusting = false;
@@ -105,8 +107,20 @@ class Tools {
     render(this.#buttons(), box.tools);
     render(this.#extras(), box.extras);
     marks.place();
+    this.#fit();
     // It stays where it is while the element changes size, or the buttons would run from the pointer.
-    if (this.#adjustments.values.size === 0 || !box.element.matches(':hover')) box.place();
+    if (!stayPut || !box.element.matches(':hover')) box.place();
+  }
+
+  /** Where the whole box has no room beside its target, the fields scroll: the target must stay in sight. */
+  #fit(): void {
+    const { box, marks } = this.#overlay;
+    const fields = box.extras.querySelector<HTMLElement>('.adjuster');
+    if (!fields || !marks.bounds) return;
+    const { x, y, width, height } = marks.bounds;
+    const hasSide = Math.max(x, innerWidth - x - width) > box.element.offsetWidth + MARGINS_PX;
+    const room = (hasSide ? innerHeight : Math.max(y, innerHeight - y - height)) - MARGINS_PX;
+    fields.style.maxHeight = `${Math.max(room - box.element.scrollHeight + fields.offsetHeight, MIN_FIELDS_PX)}px`;
   }
 
   #buttons(): JSX.Element {
@@ -119,7 +133,7 @@ class Tools {
       <>
         <IconButton
           title="Select the parent (↑)"
-          shape="M2.5 6V2.5h11V6M8 14V6.5m-3 3 3-3 3 3"
+          shape="M2.5 7V2.5H7m-4.5 0L7 7m2 2h4.5v4.5H9z"
           onClick={() => step(this.#overlay, 'ArrowUp')}
         />
         {this.#adjustments.element && (
@@ -174,7 +188,7 @@ class Tools {
           <Adjuster
             before={adjustments.readBefore()}
             values={adjustments.values}
-            onSet={(property, value) => adjustments.set(property, value).then(() => this.#changed(), ignore)}
+            onSet={(property, value) => adjustments.set(property, value).then(() => this.#changed(true), ignore)}
             onSubmit={({ ctrlKey, metaKey }) => (ctrlKey || metaKey ? composer.hold() : composer.send())}
           />
         )}

@@ -106,7 +106,7 @@ export class ProxySite implements SiteContent {
     // An event stream may say nothing for a long time, and its reader waits for the headers.
     if (!headers['content-length'] && stages.length === 0) response.flushHeaders();
     if (stages.length > 0) return void pipeline([answer, ...stages, response], ignore);
-    // `pipeline` makes an abort signal and an error for each call, which is a third of the cost of a small file.
+    // `pipeline` makes an abort signal and an error for each call, and a page may load a thousand small modules.
     answer.on('error', () => response.destroy()).pipe(response);
   }
 

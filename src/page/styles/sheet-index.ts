@@ -1,6 +1,17 @@
 import { fillParent, splitTop, unescapeCss } from '../../core/css-text.ts';
 import { newKey } from '../runtime.ts';
 
+const RULES_PER_SLICE = 1500;
+
+/** By a message, since a hidden tab's timers wait a second or more. */
+function nextTask(): Promise<unknown> {
+  return new Promise((resolve) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = resolve;
+    port2.postMessage(null);
+  });
+}
+
 /** What a rule stands inside, innermost first. */
 export interface Context {
   rule: CSSRule;
@@ -29,9 +40,11 @@ export class SheetIndex {
   readonly #lists: [list: CSSRuleList, length: number, first?: CSSRule, last?: CSSRule][] = [];
   #count = 0;
 
-  /** Throws on a sheet that the page may not read. */
-  constructor(sheet: CSSStyleSheet) {
-    this.#walk(sheet.cssRules);
+  /** Built in slices, since the person is typing meanwhile. Fails on a sheet that the page may not read. */
+  static async of(sheet: CSSStyleSheet): Promise<SheetIndex> {
+    const index = new SheetIndex();
+    for (const _ of index.#walk(sheet.cssRules)) await nextTask();
+    return index;
   }
 
   /** Scripts add and remove rules with no event. */
@@ -46,10 +59,10 @@ export class SheetIndex {
     return new Set(keys.flatMap((key) => this.#byKey.get(key.toLowerCase()) ?? []));
   }
 
-  #walk(list: CSSRuleList, context?: Context, parent?: IndexedRule): void {
+  *#walk(list: CSSRuleList, context?: Context, parent?: IndexedRule): Generator<void> {
     const { length } = list;
     this.#lists.push([list, length, list[0], list[length - 1]]);
-    for (let index = 0; index < length; index++) {
+    for (let index = 0; index < list.length; index++) {
       const rule = list[index] as CSSStyleRule;
       const kind = kindOf(rule);
       if (kind === 'Style') {
@@ -58,13 +71,14 @@ export class SheetIndex {
         const twin = this.twins.get(written) ?? 0;
         this.twins.set(written, twin + 1);
         const indexed = this.#add({ style: rule.style, written, selector, order: this.#count++, twin, context });
-        if (rule.cssRules?.length) this.#walk(rule.cssRules, context, indexed);
+        if (rule.cssRules?.length) yield* this.#walk(rule.cssRules, context, indexed);
+        if (this.#count % RULES_PER_SLICE === 0) yield;
       } else if (kind === 'NestedDeclarations') {
         if (parent) this.#add({ ...parent, style: rule.style, order: this.#count++, context });
       } else {
         if (/^(Layer|Import)/.test(kind)) this.structure.push({ rule, outer: context });
         if (/^(Media|Supports|LayerBlock|Container|Scope)$/.test(kind))
-          this.#walk(rule.cssRules, { rule, outer: context }, kind === 'Scope' ? undefined : parent);
+          yield* this.#walk(rule.cssRules, { rule, outer: context }, kind === 'Scope' ? undefined : parent);
       }
     }
   }

@@ -39,8 +39,7 @@ export class Layer {
   }
 }
 
-const indexes = new WeakMap<CSSStyleSheet, SheetIndex>();
-const copies = new WeakMap<CSSStyleSheet, Promise<CSSStyleSheet | undefined>>();
+const indexes = new WeakMap<CSSStyleSheet, Promise<SheetIndex | undefined>>();
 const owners = new Map<string, WeakRef<Node>>();
 
 /** The text of a `<style>` element, by its index's id. */
@@ -49,28 +48,22 @@ export function inlineText(id: string): string | null {
 }
 
 /** A sheet from a dev server on another port is closed to scripts, but the server may hand out its text. */
-function copyOf(sheet: CSSStyleSheet): Promise<CSSStyleSheet | undefined> {
-  const copy =
-    copies.get(sheet) ??
-    read({ url: sheet.href ?? '', copy: 'current' }).then((text) =>
-      text === null ? undefined : new CSSStyleSheet().replace(text),
-    );
-  copies.set(sheet, copy);
-  return copy;
+async function indexOfCopy({ href }: CSSStyleSheet): Promise<SheetIndex | undefined> {
+  const text = await read({ url: href ?? '', copy: 'current' });
+  return text === null ? undefined : SheetIndex.of(await new CSSStyleSheet().replace(text));
 }
 
 async function indexOf(sheet: CSSStyleSheet): Promise<SheetIndex | undefined> {
-  let index = indexes.get(sheet);
-  if (index?.isCurrent()) return index;
-  try {
-    index = new SheetIndex(sheet);
-  } catch {
-    const copy = await copyOf(sheet);
-    if (!copy) return undefined;
-    index = new SheetIndex(copy);
-  }
-  indexes.set(sheet, index);
-  if (!sheet.href && sheet.ownerNode) owners.set(index.id, new WeakRef(sheet.ownerNode));
+  const known = indexes.get(sheet);
+  if (known && (await known)?.isCurrent() !== false) return known;
+  // Of several elements described at once, only the first builds it anew.
+  if (indexes.get(sheet) === known)
+    indexes.set(
+      sheet,
+      SheetIndex.of(sheet).catch(() => indexOfCopy(sheet)),
+    );
+  const index = await indexes.get(sheet);
+  if (index && !sheet.href && sheet.ownerNode) owners.set(index.id, new WeakRef(sheet.ownerNode));
   return index;
 }
 

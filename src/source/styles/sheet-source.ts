@@ -28,6 +28,8 @@ export class SheetSource {
   readonly generated: boolean;
   readonly #served: Served;
   readonly #tools: Tools;
+  /** Rules that the project was searched for in vain, as a framework's always are. */
+  readonly #unfound = new Set<WrittenRule>();
   #hasUtilities: boolean | undefined;
 
   constructor(served: Served, tools: Tools) {
@@ -77,7 +79,9 @@ export class SheetSource {
       const named = authoredRule(group, this.outline, rule, (source) => isServedIn(source, this.outline));
       if (named) return named;
     }
-    const found = isLibrary(name ?? '') ? undefined : await this.#search(page, rule, onDisk?.file);
+    const found =
+      isLibrary(name ?? '') || this.#unfound.has(rule) ? undefined : await this.#search(page, rule, onDisk?.file);
+    if (!found) this.#unfound.add(rule);
     return found ?? (loneClass(rule.selector) ? undefined : asServed);
   }
 

@@ -93,6 +93,8 @@ const handlers: Handlers = {
     for (const note of hub.notes.held(agent)) if (note.site === tab.site.id) hub.notes.commit(evict(note, Date.now()));
   },
 
+  openInEditor: async (hub, tab, { label }) => (await import('./editor.ts')).openInEditor(hub, tab, label),
+
   async prompt(hub, tab, draft) {
     const cited = (await targetsOf(hub, tab, draft)).map((kept) => hub.resolver.cite(kept));
     return brief({ ...draft, thread: [] }, cited);

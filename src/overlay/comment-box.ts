@@ -15,7 +15,7 @@ export class CommentBox {
   readonly extras = h('div', { class: 'extras' });
   readonly #overlay: Overlay;
   readonly #name = h('b');
-  readonly #place = h('span', { class: 'grow muted' });
+  readonly #place = button({ class: 'place grow muted', title: 'Open in editor' }, () => this.#openInEditor());
   readonly #project = h('span', { class: 'project grow muted', title: 'The project that gets this note' });
   readonly #held = h('span', { 'aria-hidden': 'true' });
   readonly #hint = h('p', { class: 'hint' });
@@ -48,6 +48,9 @@ export class CommentBox {
     const several = picks.length > 1 && !part;
     this.#name.textContent = several ? `${picks.length} elements` : (part?.name ?? name);
     this.#place.textContent = several ? '' : place;
+    this.#place.ariaLabel = `${place}: Open in editor`;
+    this.#place.hidden = several || !place;
+    this.#place.disabled = !element;
     this.element.hidden = false;
     this.focus();
     import('./tools/tools.tsx').then(({ showTools }) => showTools(this.#overlay), ignore);
@@ -78,6 +81,15 @@ export class CommentBox {
     if (status === 'away') this.#hint.replaceChildren(`${presence.away} Your note is kept, and goes when it is back.`);
     else this.#hint.replaceChildren('No agent is listening yet. Tell yours: ', h('q', {}, INVITATION));
     this.place();
+  }
+
+  #openInEditor(): void {
+    const { channel, selection, toasts } = this.#overlay;
+    selection
+      .publish()
+      .then(() => channel.call('openInEditor', { label: this.#place.textContent }))
+      .catch(({ message }) => toasts.show(message, 'error'));
+    this.focus();
   }
 
   #onKey(event: KeyboardEvent): void {

@@ -8,15 +8,19 @@ import { refresh } from './refresh.ts';
 import { SelectorMaker } from './selector.ts';
 import { read, scripts } from './served.ts';
 
+async function describeAll(matches: Element[], limit: number): Promise<ReturnType<DriveCalls['describe']>> {
+  const maker = new SelectorMaker();
+  return {
+    count: matches.length,
+    captures: await Promise.all(matches.slice(0, limit).map((match) => captureOf(match, maker))),
+  };
+}
+
 export const drive: Handlers<DriveCalls> = {
-  async describe({ selector, limit }) {
-    const matches = find(selector);
-    const maker = new SelectorMaker();
-    return {
-      count: matches.length,
-      captures: await Promise.all(matches.slice(0, limit).map((match) => captureOf(match, maker))),
-    };
-  },
+  describe: ({ selector, limit }) => describeAll(find(selector), limit),
+  marksIn: async ({ stem }) => (await import('./components/rendered.ts')).marksIn(stem),
+  describeMarked: async ({ marks, limit }) =>
+    describeAll((await import('./components/rendered.ts')).marked(marks), limit),
   read,
   scripts,
   inlineSheet: async ({ id }) => (await import('./styles/sheets.ts')).inlineText(id),

@@ -36,10 +36,11 @@ function withStamping(config: Config, use: LoaderUse, [major, minor]: [number, n
       },
     };
   }
+  // Next 15 fails the whole app if any loader applies to middleware.
   const rule =
     major >= 16
       ? { loaders: [use], condition: { all: [{ not: 'foreign' }, { content: /<\/|\/\s*>/ }] } }
-      : { foreign: false, default: { loaders: [use] } };
+      : { foreign: false, 'edge-light': false, default: { loaders: [use] } };
   if (major === 15 && minor < 3) {
     const { turbo } = config.experimental ?? {};
     return {

@@ -12,13 +12,13 @@ interface Hook {
 /** The parts that webpack's compiler and Rspack's have in common. */
 interface Compiler {
   context: string;
-  options: { mode?: string; module: { rules: unknown[] } };
+  options: { module: { rules: unknown[] } };
   hooks: { watchRun: Hook; shutdown: Hook };
 }
 
-/** Both dev servers set this as they load. A build, even a watching one, writes files that may be shipped. */
+/** Each dev server sets one of these as it loads. A build, even a watching one, writes files that may be shipped. */
 function isServing(): boolean {
-  return !!process.env.WEBPACK_SERVE && !underTestRunner();
+  return !!(process.env.WEBPACK_SERVE ?? process.env.RSPACK_SERVE) && !underTestRunner();
 }
 
 /** Lets a person point at the app's pages while the dev server runs. It leaves a build alone. */
@@ -26,14 +26,18 @@ export default function deixis(options: DeixisOptions = {}): { apply(compiler: u
   return {
     apply(given) {
       const compiler = given as Compiler;
-      if (!isServing()) return;
-      const session = new Session(compiler.context, options);
-      compiler.options.module.rules.push(
-        stampingRule(stampingLoader({ folder: compiler.context, root: options.root })),
-      );
-      session.serve();
-      compiler.hooks.watchRun.tap('deixis', () => void session.start());
-      compiler.hooks.shutdown.tap('deixis', () => session.close());
+      let session: Session | undefined;
+      // Rspack loads its dev server only after it has applied the plugins.
+      compiler.hooks.watchRun.tap('deixis', () => {
+        if (session || !isServing()) return;
+        compiler.options.module.rules.push(
+          stampingRule(stampingLoader({ folder: compiler.context, root: options.root })),
+        );
+        session = new Session(compiler.context, options);
+        session.serve();
+        session.start();
+      });
+      compiler.hooks.shutdown.tap('deixis', () => session?.close());
     },
   };
 }

@@ -43,6 +43,8 @@ export const fromPage = {
   forbidEval: z.null(),
   /** Takes this site's notes away from an agent. */
   evict: z.object({ agent: shortText }),
+  /** Opens the place of the selection that this label shows. */
+  openInEditor: z.object({ label: shortText }),
   /** The text of "copy as prompt". */
   prompt: draft,
   /** Where the targets of this route's notes are now. */
@@ -95,6 +97,9 @@ export interface OverlayCalls {
 /** Hub to page: what needs no interface. The code for these loads on first use. */
 export interface DriveCalls {
   describe(query: { selector: string; limit: number }): { count: number; captures: Capture[] };
+  /** The marks that may lie in a file of this name, as JSON; then what those that the hub chose have rendered. */
+  marksIn(file: { stem: string }): string[];
+  describeMarked(query: { marks: string[]; limit: number }): { count: number; captures: Capture[] };
   /** The text of a style sheet, script or source map, or null if it cannot be had. */
   read(file: { url: string; copy: 'loaded' | 'current' }): string | null;
   scripts(none: null): string[];

@@ -44,7 +44,7 @@ export const snapshot = z.object({
 const point = { line: z.number().int(), column: z.number().int() };
 
 /** Where a tag is written, in one of the ways in which a stamp or a framework can say so. */
-const mark = z.object({
+export const mark = z.object({
   name: shortText,
   stamp: longText.optional(),
   /** In served code. With `reused`, the element may have come from a like tag in another branch. */

@@ -2,12 +2,13 @@
 import { statSync } from 'node:fs';
 import type { Mark, Position } from '../protocol/target.ts';
 import type { PageReader } from './page-reader.ts';
-import type { SourceFile, SourceFiles } from './source-files.ts';
+import { linesOf, type SourceFile, type SourceFiles } from './source-files.ts';
 import type { SourceMaps } from './source-maps.ts';
 import { tagNameAt } from './tag-name.ts';
 import { soleTag, templateOf } from './template-match.ts';
 
 const LIBRARY_FILE = /(^|[\\/])node_modules[\\/]/;
+const VITE_CLIENT = '/@vite/client';
 const STATED_POSITION = /lineNumber: (\d+),\s*columnNumber: (\d+)/g;
 /** As many lines as a bundler's plugin may have put before a module by the time that its JSX was compiled. */
 const MAX_HEADER_LINES = 40;
@@ -19,23 +20,30 @@ export interface WrittenTag extends Position {
 type Stated = NonNullable<Mark['at']>;
 
 /** React 18's positions count in the text that the JSX compiler saw. The shift that puts them all on a tag is the one. */
-function headerLines(compiled: string, source: string): number | undefined {
-  const lines = source.replace(/^\ufeff/, '').split(/\r\n?|\n/);
+function headerLines(compiled: string, lines: string[]): number | undefined {
+  const isTag = (line: number, column: number): boolean =>
+    lines[line - 1]?.[pastSpace(lines, line, column) - 1] === '<';
   const stated = [...compiled.matchAll(STATED_POSITION)];
   for (let shift = 0; shift <= MAX_HEADER_LINES; shift++)
-    if (stated.every(([, line, column]) => lines[Number(line) - shift - 1]?.[Number(column) - 1] === '<')) return shift;
+    if (stated.every(([, line, column]) => isTag(Number(line) - shift, Number(column)))) return shift;
   return undefined;
 }
 
-/** Astro states a point in or just after the start tag. */
-function tagAround({ lines }: SourceFile, place: Position): Position | undefined {
-  for (let line = place.line; line > 0 && line > place.line - 100; line--) {
-    const text = lines[line - 1] ?? '';
-    const before = line === place.line ? text.slice(0, place.column - 1) : text;
-    const start = [...before.matchAll(/<(?=[a-z]|$)/gi)].at(-1);
-    if (start) return { ...place, line, column: start.index + 1 };
-  }
-  return undefined;
+/** Astro states where an element's first child starts, or its own name if it has none. */
+function tagAround({ lines }: SourceFile, place: Position, name: string): Position | undefined {
+  const before = [...lines.slice(0, place.line - 1), lines[place.line - 1]?.slice(0, place.column - 1)].join('\n');
+  const atName = before.endsWith('<');
+  const text = atName ? before.slice(0, -1) : before;
+  const start = [...text.matchAll(/<\/?[a-z]/gi)].at(-1)?.index ?? 0;
+  const isParent = text.startsWith(`<${name}`, start) && (!atName || /[^/]>$/.test(text));
+  if (!isParent) return atName ? { ...place, column: place.column - 1 } : undefined;
+  const above = text.slice(0, start).split('\n');
+  return { ...place, line: above.length, column: (above.at(-1)?.length ?? 0) + 1 };
+}
+
+/** In a file with CRLF line ends, esbuild can state a column in the indentation. */
+function pastSpace(lines: string[], line: number, column: number): number {
+  return column + Math.max(0, lines[line - 1]?.slice(column - 1).search(/\S/) ?? 0);
 }
 
 /** Whether another tag of this name could be what the same component returns, or a branch gives. */
@@ -66,7 +74,7 @@ export class Marks {
       place = template && soleTag(template, name, within);
     }
     const file = place && !LIBRARY_FILE.test(place.file) && this.#files.read(place.file);
-    if (file && place && at?.inside) place = tagAround(file, place);
+    if (file && place && at?.inside) place = tagAround(file, place, name);
     const written = file && place && tagNameAt(file, place);
     if (!file || !place || !written || (frame?.reused && hasRival(file, written))) return undefined;
     return { ...place, name: written };
@@ -76,16 +84,22 @@ export class Marks {
     page: PageReader,
     { file: name, line, column, module, loadedAt }: Stated,
   ): Promise<Position | undefined> {
-    const script = module ? await this.#maps.script(page, module) : undefined;
-    const [content, other] = script?.map?.sourcesContent ?? [];
-    if (script && content && !other) {
-      const shift = headerLines(script.text, content);
-      if (shift === undefined) return undefined;
-      return this.#maps.finder.place(page, { name, content }, { line: line - shift, column });
+    let script = module ? await this.#maps.script(page, module) : undefined;
+    if (!script?.map) {
+      // With no copy of what the page was made from, a position holds only in a file that has not changed since.
+      const file = await this.#soleFile(page, name);
+      if (!file || statSync(file.path).mtimeMs > loadedAt) return undefined;
+      const client = /\.[jt]sx?$/.test(name) && (await page.scripts()).find((url) => url.endsWith(VITE_CLIENT));
+      if (!client) return { file: file.file, line, column: pastSpace(file.lines, line, column) };
+      script = await this.#maps.script(page, client.replace(VITE_CLIENT, `/@fs/${encodeURI(name.replace(/^\//, ''))}`));
     }
-    // With no copy of what the page was made from, a position holds only in a file that has not changed since.
-    const file = await this.#soleFile(page, name);
-    return file && statSync(file.path).mtimeMs <= loadedAt ? { file: file.file, line, column } : undefined;
+    const [content, other] = script?.map?.sourcesContent ?? [];
+    if (!script || !content || other) return undefined;
+    const lines = linesOf(content.replace(/^\ufeff/, ''));
+    const shift = headerLines(script.text, lines);
+    if (shift === undefined) return undefined;
+    const point = { line: line - shift, column: pastSpace(lines, line - shift, column) };
+    return this.#maps.finder.place(page, { name, content }, point);
   }
 
   async #soleFile(page: PageReader, name: string): Promise<SourceFile | undefined> {

@@ -1,8 +1,9 @@
 import type { Cited } from '../core/brief.ts';
 import { parseStamp } from '../protocol/stamp.ts';
-import type { Capture, KeptTarget, Origins, Place, Position, Source } from '../protocol/target.ts';
+import type { Capture, KeptTarget, Mark, Origins, Place, Position, Source } from '../protocol/target.ts';
 import type { VersionStore } from '../store/version-store.ts';
 import { excerptOf } from './excerpt.ts';
+import type { WrittenTag } from './marks.ts';
 import type { PageReader } from './page-reader.ts';
 import { SourceFiles } from './source-files.ts';
 import { SourceHistory } from './source-history.ts';
@@ -62,6 +63,11 @@ export class Resolver {
     return written && canMake(written, tag) ? place : undefined;
   }
 
+  /** The tag that a framework's mark stands for. It never fails: a note is worth more than its details. */
+  async runtime(page: PageReader, mark: Mark): Promise<WrittenTag | undefined> {
+    return (await this.tracing()).marks.find(page, mark).catch(() => undefined);
+  }
+
   /** A file that is saved while its places are being found would leave them counted in the wrong version. */
   async resolve(capture: Capture, page: PageReader): Promise<KeptTarget> {
     for (let tries = 1; ; tries++) {
@@ -78,8 +84,7 @@ export class Resolver {
     const seq = ++this.#seq;
     const origins = await writtenOrigins(capture, {
       stamp: (stamp, tag) => this.position(stamp, tag),
-      // A note is worth more than its details.
-      runtime: async (mark) => (await this.tracing()).marks.find(page, mark).catch(() => undefined),
+      runtime: (mark) => this.runtime(page, mark),
     });
     Object.assign(origins, await (await this.tracing()).complete(capture, origins, page));
     return { target: { ...snapshot, ...origins, seq }, versions: this.#remember(origins), private: clues.private };

@@ -1,9 +1,6 @@
-import { renameSync } from 'node:fs';
-import { join } from 'node:path';
-import { expectTrueLines, expectTrueUses, placesOf, test, VITE } from '../support/apps.ts';
+import { expectTrueLines, expectTrueUses, NEXT, placesOf, test, VITE, WEBPACK } from '../support/apps.ts';
 import { expect } from '../support/browser.ts';
 
-const NEXT = ['next/dist/bin/next', 'dev'];
 const nextApp = { parts: ['jsx', 'next'], path: '/shop' };
 
 const APPS = {
@@ -14,15 +11,15 @@ const APPS = {
   Vue: { parts: ['vite', 'vue', 'vite-vue'], command: VITE, build: [...VITE, 'build'] },
   Svelte: { parts: ['vite', 'svelte', 'vite-svelte'], command: VITE, key: null },
   SvelteKit: { parts: ['svelte', 'sveltekit'], command: [...VITE, 'dev'], key: null },
-  Nuxt: { parts: ['vue', 'nuxt'], command: ['nuxt/bin/nuxt.mjs', 'dev'], newerNode: true },
+  Nuxt: { parts: ['vue', 'nuxt'], command: ['nuxt/bin/nuxt.mjs', 'dev', '--host', 'localhost'], newerNode: true },
   webpack: {
     parts: ['jsx', 'webpack'],
-    command: ['webpack/bin/webpack.js', 'serve', '--mode', 'development'],
+    command: WEBPACK,
     build: ['webpack/bin/webpack.js', '--mode', 'production', '--no-optimization-minimize'],
   },
   Rspack: {
     parts: ['jsx', 'rspack'],
-    command: ['@rspack/cli/bin/rspack.js', 'dev'],
+    command: ['@rspack/cli/bin/rspack.js', 'dev', '--host', 'localhost'],
     build: ['@rspack/cli/bin/rspack.js', 'build'],
   },
   'Next 16 with Turbopack': { ...nextApp, command: NEXT },
@@ -31,23 +28,10 @@ const APPS = {
   'Next 15 with webpack': { ...nextApp, command: NEXT, install: 'older' },
 };
 
-function prepare(app, parts) {
-  // Nuxt would take App.vue for its own root component.
-  if (parts.includes('nuxt')) renameSync(join(app.root, 'src/App.vue'), join(app.root, 'src/Page.vue'));
-  if (!parts.includes('next')) return;
-  // Next would install TypeScript. The button is a client component that server components use.
-  for (const name of ['App', 'Profile', 'ui/Button']) {
-    const code = app.read(`src/${name}.tsx`).replace(/: (string\[]|\{ \w+: string \})| as const/g, '');
-    renameSync(join(app.root, `src/${name}.tsx`), join(app.root, `src/${name}.jsx`));
-    app.write({ [`src/${name}.jsx`]: (name === 'ui/Button' ? "'use client';\n" : '') + code });
-  }
-}
-
 for (const [name, { parts, command, build, path, key, ...options }] of Object.entries(APPS)) {
   test(`${name}: every element gives its line, uses and list item, and nothing warns`, async ({ page, makeApp }) => {
-    test.slow();
+    test.setTimeout(120_000);
     const app = makeApp(parts, options);
-    prepare(app, parts);
     await app.start(command, { path });
     const complaints = await app.open(page);
     // A server-rendered page knows its components once it has hydrated.
@@ -59,7 +43,8 @@ for (const [name, { parts, command, build, path, key, ...options }] of Object.en
       expect([undefined, app.uses('slotted')[0]]).toContainEqual(cloned);
     }
     expect(complaints).toEqual([]);
-    expect(app.output).not.toMatch(/deixis|warn|error/i);
+    // Nuxt gives this warning with no plugin too.
+    expect(app.output.replace(/.*css\.devSourcemap.*/g, '')).not.toMatch(/deixis|warn|error/i);
     expect((await app.api('GET /status')).sites).toMatchObject([{ kind: 'plugin', target: app.root }]);
   });
 

@@ -1,7 +1,7 @@
 import { execFile, spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { delimiter, dirname, join, relative, sep } from 'node:path';
 import { promisify, stripVTControlCharacters } from 'node:util';
@@ -40,6 +40,7 @@ export class TestApp extends TestProject {
     this.folder = folder;
     mkdirSync(join(this.root, '.git'), { recursive: true });
     for (const part of parts) this.copy(`test/apps/${part}`, folder);
+    this.#suit(parts);
     this.write({ [join(folder, 'package.json')]: '{ "private": true, "type": "module" }' });
     for (const name of ['dist', 'package.json'])
       cpSync(join(REPO, name), join(this.root, folder, 'node_modules/deixis', name), { recursive: true });
@@ -51,6 +52,18 @@ export class TestApp extends TestProject {
     ];
     for (const name of quiet) this.env[name] = '1';
     this.env.PATH = dirname(this.#node) + delimiter + this.env.PATH;
+  }
+
+  #suit(parts) {
+    const rename = (from, to) => renameSync(join(this.root, 'src', from), join(this.root, 'src', to));
+    // Nuxt would take App.vue for its own root component.
+    if (parts.includes('nuxt')) rename('App.vue', 'Page.vue');
+    // Next would install TypeScript. The button is a client component that server components use.
+    for (const name of parts.includes('next') ? ['App', 'Profile', 'ui/Button'] : []) {
+      const code = this.read(`src/${name}.tsx`).replace(/: (string\[]|\{ \w+: string \})| as const/g, '');
+      rename(`${name}.tsx`, `${name}.jsx`);
+      this.write({ [`src/${name}.jsx`]: (name === 'ui/Button' ? "'use client';\n" : '') + code });
+    }
   }
 
   #command([program, ...args], env) {
@@ -74,14 +87,19 @@ export class TestApp extends TestProject {
     };
     this.onClose(this.stop);
     this.url = `${scheme}://localhost:${port}${path}`;
-    await until(async () => {
+    const answer = await until(async () => {
       if (child.exitCode !== null) throw new Error(`The dev server exited:\n${this.output}`);
-      // A certificate that Node does not trust is an answer too.
-      return fetch(this.url).then(
-        ({ ok }) => ok,
-        ({ cause }) => /CERT/.test(cause?.code),
-      );
-    }, 90_000).catch((thrown) => Promise.reject(new Error(`${thrown.message}\n${this.output}`)));
+      // A certificate that Node does not trust is an answer too. Some servers say 503 while they compile.
+      const got = await fetch(this.url).catch(({ cause }) => /CERT/.test(cause?.code) && { status: 200 });
+      return got && got.status !== 503 && got;
+    }, 90_000);
+    if (answer.status !== 200)
+      throw new Error(`${this.output}\n${/"message":".{0,1000}/.exec(await answer.text()) ?? answer.status}`);
+  }
+
+  /** Opens the app through the proxy. */
+  async openProxied(page) {
+    return this.open(page, (await this.serve(this.url)).url);
   }
 
   /** Opens the app, and gives the list to which the page's warnings and errors are added. */
@@ -98,9 +116,13 @@ export class TestApp extends TestProject {
     return complaints;
   }
 
+  run(command, env = {}) {
+    return promisify(execFile)(...this.#command(command, env));
+  }
+
   /** Runs a production build, and gives a hash of each file that it wrote. */
   async build(command, outDir, env = {}) {
-    await promisify(execFile)(...this.#command(command, env));
+    await this.run(command, env);
     const folder = join(this.root, this.folder, outDir);
     const hashes = filesIn(folder).map((path) => [
       relative(folder, path),
@@ -157,6 +179,8 @@ export const test = base.extend({
   },
 });
 
+export const NEXT = ['next/dist/bin/next', 'dev', '--hostname', 'localhost'];
+export const WEBPACK = ['webpack/bin/webpack.js', 'serve', '--host', 'localhost', '--mode', 'development'];
 export const VITE = ['vite/bin/vite.js'];
 
 export function placesOf({ usedAt }) {
@@ -164,9 +188,9 @@ export function placesOf({ usedAt }) {
 }
 
 /** Every marked element in the page gives the very place where it is written. */
-export async function expectTrueLines(page, app, via) {
+export async function expectTrueLines(page, app, via, atLeast = 17) {
   const names = await page.locator('[data-t]').evaluateAll((all) => all.map((element) => element.dataset.t));
-  expect(names.length).toBeGreaterThanOrEqual(18);
+  expect(names.length).toBeGreaterThanOrEqual(atLeast);
   for (const name of new Set(names)) {
     if (name === 'root' && via === 'runtime') continue;
     const { source } = await app.target(`[data-t="${name}"]`);

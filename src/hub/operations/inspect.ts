@@ -3,6 +3,7 @@ import { type Cited, describeTargets } from '../../core/brief.ts';
 import { clip } from '../../core/text.ts';
 import type { KeptTarget, Target } from '../../protocol/target.ts';
 import { type Context, operation } from '../operation.ts';
+import { marksAt, parsePlace } from '../rendered.ts';
 import type { Tab } from '../tab.ts';
 import { none, selector, TEXT_BUDGET_BYTES } from './fields.ts';
 import { formatTab, tabView } from './hub-operations.ts';
@@ -15,7 +16,10 @@ export async function matchTargets(
   limit: number,
 ): Promise<{ tab: Tab; count: number; targets: KeptTarget[] }> {
   const tab = await context.tab();
-  const { count, captures } = await tab.call('describe', { selector: query, limit });
+  const place = parsePlace(query);
+  const { count, captures } = place
+    ? await tab.call('describeMarked', { marks: await marksAt(context.hub.resolver, tab, place), limit })
+    : await tab.call('describe', { selector: query, limit });
   return {
     tab,
     count,
@@ -83,11 +87,13 @@ export const inspectOperations = {
 
   inspect: operation({
     summary:
-      'Get the source and CSS rules of what the person has selected in their page ("this"), and the tabs; or of what a selector matches.',
+      'Get the source and CSS rules of what the person has selected in their page ("this"), and the tabs; or of what a selector matches or a file:line renders.',
     tool: { positional: 'selector' },
     page: true,
     readOnly: true,
-    input: z.object({ selector: selector.optional().describe('CSS; " >>> " crosses a shadow root or frame') }),
+    input: z.object({
+      selector: selector.optional().describe('CSS (" >>> " crosses a shadow root or frame), or file:line'),
+    }),
     async run(context, input) {
       const tab = await context.tab();
       const { single, multi } = context.hub.selections.of(tab);

@@ -20,9 +20,9 @@ export function App() {
         >
         {FRUIT.map((name) => <Row key={name} u="row" name={name} />)}
       </ul>
-      <>
+      {FRUIT.length < 9 && <>
         <svg data-t="icon" width="10" height="10"><path data-t="stroke" d="M0 0h9" /></svg>
-      </>
+      </>}
     </main>
   );
 }

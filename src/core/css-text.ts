@@ -54,3 +54,8 @@ export function selectorKey(selector: string): string {
     .trim()
     .replace(/(^|,)&(?: |(?=[>+~]))/g, '$1');
 }
+
+/** The Accept header for a URL: Vite answers a style sheet's with a script unless CSS is asked for. */
+export function acceptFor(url: string): string {
+  return /\.(p?css|s[ac]ss|less|styl)(\?|$)/.test(url) ? 'text/css,*/*;q=0.1' : '*/*';
+}

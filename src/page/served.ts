@@ -1,3 +1,4 @@
+import { acceptFor } from '../core/css-text.ts';
 import { MAX_MESSAGE_BYTES } from '../protocol/constants.ts';
 
 const READ_TIMEOUT_MS = 5000;
@@ -13,7 +14,11 @@ export async function read({ url, copy }: { url: string; copy: 'loaded' | 'curre
     const { origin, hostname } = new URL(url);
     if (origin !== location.origin && !/^(localhost|127\.0\.0\.1|\[::1\])$/.test(hostname)) return null;
     const cache = copy === 'loaded' ? 'force-cache' : 'no-cache';
-    const response = await fetch(url, { cache, signal: AbortSignal.timeout(READ_TIMEOUT_MS) });
+    const response = await fetch(url, {
+      cache,
+      headers: { accept: acceptFor(url) },
+      signal: AbortSignal.timeout(READ_TIMEOUT_MS),
+    });
     // A dev server answers an unknown path with the app's page, which is not ours to send.
     if (!response.ok || response.headers.get('content-type')?.includes('html')) return null;
     return sendable(await response.text());

@@ -24,7 +24,7 @@ function endToEnd(headers: IncomingHttpHeaders): IncomingHttpHeaders {
 }
 
 export class ProxyAddresses {
-  readonly #upstream: URL;
+  #upstream: URL;
   readonly #inHeader: RegExp;
   readonly #inAttribute: RegExp;
   readonly #inPolicy: RegExp;
@@ -58,6 +58,8 @@ export class ProxyAddresses {
   toBrowser(request: IncomingMessage, answer: IncomingMessage): IncomingHttpHeaders {
     const { origin } = ownUrl(request);
     const headers = endToEnd(answer.headers);
+    // On the site it leads to itself, which no browser must remember.
+    if (this.#learnName(request, headers.location)) headers['cache-control'] = 'no-store';
     // These two describe the dev server's own port.
     delete headers['strict-transport-security'];
     delete headers['alt-svc'];
@@ -67,6 +69,14 @@ export class ProxyAddresses {
     const cookies = headers['set-cookie'];
     if (cookies) headers['set-cookie'] = cookies.map((cookie) => cookie.replace(/; *domain=[^;]*/gi, ''));
     return headers;
+  }
+
+  /** An app that sends 127.0.0.1 on to localhost would do so for ever, unless it is called by the name that it wants. */
+  #learnName(request: IncomingMessage, location: string | undefined): boolean {
+    const path = location?.replace(this.#inHeader, '');
+    if (!location || path !== request.url || path === location) return false;
+    this.#upstream = new URL(location, this.#upstream);
+    return true;
   }
 
   /** A source of a Content Security Policy, as it must read on the site. */

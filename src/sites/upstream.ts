@@ -7,6 +7,7 @@ import { pipeline, type Transform } from 'node:stream';
 import { urlToHttpOptions } from 'node:url';
 import { constants, createBrotliDecompress, createUnzip } from 'node:zlib';
 import { getStreamAsBuffer } from 'get-stream';
+import { acceptFor } from '../core/css-text.ts';
 import { decode } from '../source/html-text.ts';
 import { MAX_SOURCE_BYTES } from '../source/source-files.ts';
 
@@ -41,9 +42,7 @@ export class Upstream {
 
   /** The text of a style sheet, script or source map; undefined if there is none at that path. */
   async read(path: string): Promise<string | undefined> {
-    // Vite answers a style sheet's URL with a script unless CSS is asked for.
-    const accept = /\.(s?[ac]ss|less|styl)(\?|$)/.test(path) ? 'text/css,*/*;q=0.1' : '*/*';
-    const outgoing = this.request('GET', path, { accept });
+    const outgoing = this.request('GET', path, { accept: acceptFor(path) });
     outgoing.on('error', () => {}).setTimeout(READ_TIMEOUT_MS, () => outgoing.destroy());
     try {
       const [answer] = (await once(outgoing.end(), 'response')) as [IncomingMessage];

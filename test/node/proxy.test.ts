@@ -153,6 +153,17 @@ test('an upstream on ::1 only, and one with a self-signed certificate', async ()
   }
 });
 
+test('an app that insists on its own name does not redirect for ever', async () => {
+  const upstream = await startUpstream(project, ({ headers, url }, response) =>
+    `http://${headers.host}` === upstream.url
+      ? sendHtml(response, PAGE)
+      : response.writeHead(301, { location: upstream.url + url }).end(),
+  );
+  const { url } = await project.serve(`http://127.0.0.1:${upstream.port}`);
+  expect((await raw(url, '/a')).headers).toMatchObject({ location: `${url}a`, 'cache-control': 'no-store' });
+  expect((await raw(url, '/a')).text).toMatch(LOADER);
+});
+
 test('a policy that names the upstream also names the site', async () => {
   const { port } = app.upstream;
   app.handle = (_request, response) =>

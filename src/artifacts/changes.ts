@@ -1,8 +1,11 @@
+import diffModule from 'diff-sequences';
 import { clip } from '../core/text.ts';
 import type { ChangedLine } from '../protocol/artifact.ts';
-import { diffSequences } from '../source/outline.ts';
 import { linesOf } from '../source/source-files.ts';
 import { textOf } from './document.ts';
+
+// The package is CommonJS with a `default` export, which bundlers and test runners unwrap differently.
+const diffSequences: typeof diffModule = (diffModule as { default?: typeof diffModule }).default ?? diffModule;
 
 const MAX_LINES = 300;
 /** Two unrelated files cost the product of their lengths. Past this, what is not yet matched counts as changed. */

@@ -9,6 +9,8 @@ import type { Project } from '../store/project.ts';
 import { VersionStore } from '../store/version-store.ts';
 import type { Link } from './agent-link.ts';
 import type { Artifacts } from './artifacts.ts';
+import { Evidence } from './check/evidence.ts';
+import { Finder } from './check/finder.ts';
 import { Journals } from './journals.ts';
 import { noteCard } from './note-views.ts';
 import { Notes } from './notes.ts';
@@ -26,6 +28,8 @@ export class Hub extends EventEmitter<{ stop: [] }> {
   readonly links = new Set<Link>();
   readonly journals = new Journals();
   readonly pictures: PictureStore;
+  readonly finder: Finder;
+  readonly evidence: Evidence;
   readonly notes: Notes;
   readonly queue: Queue;
   readonly sites: Sites;
@@ -42,11 +46,10 @@ export class Hub extends EventEmitter<{ stop: [] }> {
     this.pictures = new PictureStore(project.stateDir);
     this.queue = new Queue(this.notes);
     this.sites = new Sites({ project, connect: (site, socket) => connectPage(this, site, socket) });
-    this.resolver = new Resolver(
-      project.root,
-      () => [...this.sites.roots(), artifactsFolder(project)],
-      new VersionStore(project.stateDir),
-    );
+    const versions = new VersionStore(project.stateDir);
+    this.resolver = new Resolver(project.root, () => [...this.sites.roots(), artifactsFolder(project)], versions);
+    this.finder = new Finder(versions, this.resolver);
+    this.evidence = new Evidence(this);
     this.selections = new Selections(this.resolver);
 
     // Pages hear after the current turn, so that a waiting agent's answer leaves first.

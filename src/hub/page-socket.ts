@@ -12,9 +12,10 @@ import {
   type Welcome,
 } from '../protocol/page-calls.ts';
 import { type Output, Rpc } from '../protocol/rpc.ts';
-import type { KeptTarget } from '../protocol/target.ts';
+import type { Capture, KeptTarget } from '../protocol/target.ts';
 import { validate } from '../protocol/validate.ts';
 import type { Site } from '../sites/site.ts';
+import { type Sought, soughtOf } from './check/finder.ts';
 import type { Hub } from './hub.ts';
 import { attachPicture, notePicture } from './note-pictures.ts';
 import { noteCard } from './note-views.ts';
@@ -43,6 +44,10 @@ function targetsOf(hub: Hub, tab: Tab, draft: Draft): Promise<KeptTarget[]> {
   return Promise.all(draft.captures.map((capture) => hub.selections.resolve(capture, tab)));
 }
 
+function keysOf(captures: Capture[]): string[] {
+  return captures.map(({ key }) => key);
+}
+
 const handlers: Handlers = {
   state(_hub, tab, { page, picking, human }) {
     tab.page = page;
@@ -52,6 +57,7 @@ const handlers: Handlers = {
 
   select(hub, tab, selection) {
     hub.selections.update(tab, selection);
+    hub.evidence.anchor(tab, keysOf([selection.single ?? [], selection.multi ?? []].flat()));
   },
 
   async send(hub, tab, { drafts }) {
@@ -100,8 +106,25 @@ const handlers: Handlers = {
     return brief({ ...draft, thread: [] }, cited);
   },
 
-  pins(hub, tab, { ids }) {
-    return ids.map((id) => ({ id, selector: ownNote(hub, tab, id).targets[0]?.target.selector ?? '' }));
+  async refind(hub, tab, draft) {
+    const [targets, anchors] = await Promise.all([
+      targetsOf(hub, tab, draft),
+      hub.evidence.anchor(tab, keysOf(draft.captures)),
+    ]);
+    const { sightings } = await hub.finder.find(
+      tab,
+      targets.map((kept, at) => ({ ...kept, ...anchors[at] })),
+    );
+    return sightings.map(({ selector }) => selector);
+  },
+
+  async pins(hub, tab, { ids }) {
+    const notes = await Promise.all(ids.map((id) => hub.evidence.anchored(ownNote(hub, tab, id))));
+    const { sightings } = await hub.finder.find(
+      tab,
+      notes.map((note) => soughtOf(note)[0] as Sought),
+    );
+    return sightings.map(({ selector }) => selector);
   },
 };
 

@@ -5,11 +5,15 @@ import { snapshotOf } from '../page/describe.ts';
 import { drive } from '../page/drive.ts';
 import { evaluate } from '../page/evaluate.ts';
 import { find, findOne } from '../page/find.ts';
+import { picked } from '../page/picked.ts';
+import { surveyCalls } from '../page/survey/calls.ts';
 import { childrenOf, queryAll } from '../page/tree.ts';
 import { MAX_TARGETS } from '../protocol/constants.ts';
 import type { AgentCalls } from '../protocol/drive-calls.ts';
+import { DeixisError } from '../protocol/errors.ts';
 import type { DriveCalls } from '../protocol/page-calls.ts';
 import type { Handlers } from '../protocol/rpc.ts';
+import type { SurveyCalls } from '../protocol/survey-calls.ts';
 import { AgentMarks } from './agent-marks.ts';
 import type { Overlay } from './overlay.ts';
 import { capturesOf, pickOf } from './selection.ts';
@@ -47,13 +51,14 @@ function scriptHelpers({ selection }: Overlay, marks: AgentMarks): object {
   };
 }
 
-export function agentCalls(overlay: Overlay): Handlers<DriveCalls & AgentCalls> {
+export function agentCalls(overlay: Overlay): Handlers<DriveCalls & AgentCalls & SurveyCalls> {
   const { selection, channel } = overlay;
   const marks = new AgentMarks(overlay);
   const helpers = scriptHelpers(overlay, marks);
 
   return {
     ...drive,
+    ...surveyCalls,
 
     evaluate(script) {
       Object.assign(window, { __deixis: helpers, __HLI__: helpers });
@@ -66,13 +71,11 @@ export function agentCalls(overlay: Overlay): Handlers<DriveCalls & AgentCalls> 
     },
     removeCss: ({ agent }) => removeCss(agent),
 
-    async screenshot({ selector, quality, crop }) {
+    async screenshot({ selector, key, quality, crop }) {
+      const element = key ? picked.get(key)?.deref() : selector ? findOne(selector) : undefined;
+      if (key && !element) throw new DeixisError('not_found', 'The element has left the page.');
       const { takePicture } = await import('../page/picture/take.ts');
-      return takePicture({
-        element: selector ? findOne(selector) : undefined,
-        quality,
-        crop: crop ? NOTE_CROP : undefined,
-      });
+      return takePicture({ element, quality, crop: crop ? NOTE_CROP : undefined });
     },
 
     async select({ selector, type }) {

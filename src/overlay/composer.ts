@@ -1,4 +1,5 @@
 import { pageInfo } from '../page/location.ts';
+import { rememberPick } from '../page/picked.ts';
 import { ignore, newKey } from '../page/runtime.ts';
 import { Shelf } from '../page/storage.ts';
 import { queryAll } from '../page/tree.ts';
@@ -65,17 +66,23 @@ export class Composer {
   }
 
   /** Puts a draft back in the box: the kept one, unless one is given. */
-  restore(draft = this.#shelf.get()): void {
+  async restore(draft = this.#shelf.get()): Promise<void> {
     if (!draft) return;
-    const { box, selection } = this.#overlay;
+    const { box, selection, channel } = this.#overlay;
     box.input.value = draft.comment;
     this.reference = draft.reference;
     if (draft.page.route !== pageInfo().route) return;
-    const picks = draft.captures.map((capture) => ({
-      element: queryAll(capture.snapshot.selector)[0],
+    await channel.tried;
+    // The edit that reloaded the page may have moved the targets, so their old selectors are only for want of a hub.
+    const selectors = await channel
+      .call('refind', draft)
+      .catch(() => draft.captures.map(({ snapshot }) => snapshot.selector));
+    const picks = draft.captures.map((capture, at) => ({
+      element: queryAll(selectors[at] ?? ':not(*)')[0],
       capture: Promise.resolve(capture),
       edits: capture.snapshot.edits,
     }));
+    for (const [at, { element }] of picks.entries()) if (element) rememberPick(draft.captures[at]?.key ?? '', element);
     selection.set(picks[0], picks.length > 1 ? picks : []);
     this.#overlay.enter('commenting');
   }

@@ -8,6 +8,8 @@ import { Pins } from './pins.ts';
 import type { ThreadPopover } from './thread-popover.tsx';
 
 const SETTLE_MS = 150;
+/** On a page that never rests, searching takes at most one part in this many of the time. */
+const SEARCH_SHARE = 30;
 
 export interface PageNote {
   route: string;
@@ -15,6 +17,8 @@ export interface PageNote {
   card?: NoteCard;
   /** Where its first target is in this document, if it has been found. */
   element?: Element;
+  /** What that element read when it was found: a framework may reuse it for another item. */
+  text?: string;
 }
 
 /** This site's notes as the page knows them, by key, and where they belong on screen. */
@@ -22,6 +26,7 @@ export class PageNotes {
   readonly all = new Map<string, PageNote>();
   readonly pins: Pins;
   readonly #overlay: Overlay;
+  #nextSearchAt = 0;
   #thread: Promise<ThreadPopover> | undefined;
   readonly #observer = new MutationObserver(() => this.pageChanged());
   /** The page moved, or changed its route or content. */
@@ -42,16 +47,17 @@ export class PageNotes {
   }
 
   addUnsent({ key, page }: Draft, element: Element | undefined): void {
-    this.all.set(key, { ...this.all.get(key), route: page.route, element });
+    this.all.set(key, { ...this.all.get(key), route: page.route, element, text: element?.textContent });
     this.#show();
   }
 
   update(cards: NoteCard[]): void {
     for (const card of cards) {
-      const known = this.all.get(card.key);
-      this.all.set(card.key, { ...known, route: card.route, card });
+      const note = this.all.get(card.key) ?? { route: card.route };
+      const known = { ...note };
+      this.all.set(card.key, Object.assign(note, { card }));
       const last = card.thread.at(-1);
-      if (known?.card && last?.from === 'agent' && last.at !== known.card.thread.at(-1)?.at)
+      if (known.card && last?.from === 'agent' && last.at !== known.card.thread.at(-1)?.at)
         this.openThread(card.key, false);
     }
     this.#show();
@@ -81,7 +87,7 @@ export class PageNotes {
     this.#overlay.render();
     // With no pin to keep in place, the page's changes cost nothing.
     if (here.length === 0) this.#observer.disconnect();
-    else this.#observer.observe(document, { subtree: true, childList: true, attributes: true });
+    else this.#observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
     if (this.all.size === 0 || !this.#overlay.channel.connected) return;
     this.#loadThread().catch(() => {
       this.#thread = undefined;
@@ -89,14 +95,20 @@ export class PageNotes {
   }
 
   async #place(): Promise<void> {
-    const lost = this.here().flatMap(([, note]) => (note.card && !note.element?.isConnected ? note : []));
-    if (lost.length > 0) {
+    const lost = this.here().flatMap(([, note]) =>
+      note.card && (!note.element?.isConnected || note.element.textContent !== note.text) ? note : [],
+    );
+    const started = Date.now();
+    if (lost.length > 0 && started < this.#nextSearchAt) this.pageChanged();
+    else if (lost.length > 0) {
+      this.#nextSearchAt = Number.POSITIVE_INFINITY;
       const found = await this.#overlay.channel
         .call('pins', { ids: lost.map(({ card }) => card?.id ?? 0) })
         .catch(() => []);
-      for (const note of this.all.values()) {
-        const selector = found.find(({ id }) => id === note.card?.id)?.selector;
-        if (selector) note.element = queryAll(selector)[0];
+      this.#nextSearchAt = started + Math.min((Date.now() - started) * SEARCH_SHARE, 3000);
+      for (const [at, selector] of found.entries()) {
+        const element = selector ? queryAll(selector)[0] : undefined;
+        Object.assign(lost[at] as PageNote, { element, text: element?.textContent });
       }
     }
     this.#show();

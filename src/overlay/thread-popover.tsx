@@ -22,6 +22,8 @@ export class ThreadPopover {
     overlay.stage.addStyles(styles);
     overlay.stage.layer.append(this.#card);
     overlay.onMove.add(() => this.#place());
+    // Its pictures arrive after it has been placed.
+    new ResizeObserver(() => this.#place()).observe(this.#card);
     overlay.onRender.add(() => this.render());
     overlay.onInput.add((event) => {
       if (!this.#key) return;
@@ -71,6 +73,7 @@ export class ThreadPopover {
       <Thread
         note={note}
         reply={this.#reply}
+        loadPicture={(which) => this.#overlay.channel.call('getPicture', { id: note.id, which })}
         onType={type}
         onAnswer={(action, message) => {
           notes.answer(note.id, action, message);

@@ -3,7 +3,7 @@ import type { HubCalls, Welcome } from '../protocol/page-calls.ts';
 import { type Input, type Output, Rpc } from '../protocol/rpc.ts';
 import type { PageSocket } from './boot.ts';
 import { pageInfo } from './location.ts';
-import { boot, newKey } from './runtime.ts';
+import { boot, ignore, newKey } from './runtime.ts';
 import { Shelf } from './storage.ts';
 
 const FIRST_RETRY_MS = 100;
@@ -34,6 +34,11 @@ export class Channel {
   #socket: PageSocket | undefined;
   #retryMs = FIRST_RETRY_MS;
   #retry: number | undefined;
+  #onTried = ignore;
+  /** Settles when the first attempt to connect has, either way. */
+  readonly tried = new Promise<void>((resolve) => {
+    this.#onTried = resolve;
+  });
 
   constructor(listener: ChannelListener) {
     this.#listener = listener;
@@ -75,6 +80,7 @@ export class Channel {
           (welcome) => {
             this.#rpc = rpc;
             this.#retryMs = FIRST_RETRY_MS;
+            this.#onTried();
             this.#listener.connected(welcome);
           },
           (thrown) => {
@@ -86,6 +92,7 @@ export class Channel {
       rpc.close('Deixis went away.');
       if (this.#socket !== socket) return;
       this.#rpc = undefined;
+      this.#onTried();
       this.#listener.disconnected(refusal ?? (reason || undefined));
       this.#retry = boot.setTimeout(() => this.#open(), this.#retryMs);
       this.#retryMs = Math.min(this.#retryMs * 1.5, LAST_RETRY_MS);

@@ -6,6 +6,7 @@ import type { Capture, Clues, Locator, Rect, Snapshot } from '../protocol/target
 import { loadComponents } from './components/load.ts';
 import { pageInfo } from './location.ts';
 import { landmarkOf, nameOf, roleOf, twinsOf } from './naming.ts';
+import { rememberPick } from './picked.ts';
 import { isWithheld, safeAttributes, safeHtml, safeText } from './privacy.ts';
 import { ignore, later, newKey } from './runtime.ts';
 import { candidatesFor, SelectorMaker } from './selector.ts';
@@ -120,7 +121,11 @@ export function snapshotOf(element: Element, maker = new SelectorMaker()): Snaps
 
 /** Everything that the hub needs to make a target of an element. */
 export async function captureOf(element: Element, maker?: SelectorMaker): Promise<Capture> {
-  const capture = { key: newKey(), snapshot: snapshotOf(element, maker), clues: cluesOf(element) };
+  const capture = {
+    key: rememberPick(newKey(), element),
+    snapshot: snapshotOf(element, maker),
+    clues: cluesOf(element),
+  };
   // With the hub away or stuck this never loads, and the note goes without.
   const more = import('./origin-clues.ts')
     .then(({ originCluesOf }) => originCluesOf(element, capture.clues))

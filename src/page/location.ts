@@ -1,6 +1,7 @@
 import { hashText } from '../core/hash.ts';
 import { maskClip } from '../core/mask.ts';
 import type { PageInfo } from '../protocol/note.ts';
+import { Shelf } from './storage.ts';
 import { safeUrl } from './typed.ts';
 
 /** `#/users` and `#!users` are routes; a plain `#anchor` is the same page. */
@@ -24,6 +25,20 @@ export function pageInfo(): PageInfo {
 
 /** Without patching `history`: routers patch it too. */
 export function onNavigation(listener: () => void): void {
-  (window as { navigation?: EventTarget }).navigation?.addEventListener('currententrychange', listener);
+  navigation?.addEventListener('currententrychange', listener);
   for (const type of ['popstate', 'hashchange', 'pageshow']) addEventListener(type, listener);
+}
+
+const navigation = (window as { navigation?: EventTarget }).navigation;
+/** The address that a form last posted to. A page cannot ask how it was itself requested. */
+const posted = new Shelf<string>('sessionStorage', 'posted');
+navigation?.addEventListener('navigate', (event) => {
+  const { formData, destination, navigationType } = event as NavigateEvent;
+  if (navigationType !== 'reload' && !destination.sameDocument)
+    posted.set(formData ? hashText(destination.url) : undefined);
+});
+
+/** Where the browser does not tell, any page that another of the site led to may have been. */
+export function wasPosted(): boolean {
+  return navigation ? posted.get() === hashText(location.href) : document.referrer.startsWith(location.origin);
 }

@@ -54,3 +54,10 @@ export function safeUrl(url: string): string {
       marks().includes(mark(new URLSearchParams(`v=${value}`).get('v') ?? '')) || withoutTyped(value) !== value,
   );
 }
+
+/** Something that the person has typed is still in the page. */
+export function holdsTypedInput(): boolean {
+  return [...values.keys()].some(
+    (field) => field.isConnected && ((field as HTMLInputElement).value ?? field.textContent),
+  );
+}

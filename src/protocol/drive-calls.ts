@@ -29,7 +29,8 @@ export interface AgentCalls {
   addCss(preview: { agent: string; css: string; replace: boolean }): number;
   /** With no agent, everybody's. */
   removeCss(preview: { agent?: string }): void;
-  screenshot(view: { selector?: string; quality?: number; crop?: boolean }): Shot;
+  /** `key` names an element by its capture. */
+  screenshot(view: { selector?: string; key?: string; quality?: number; crop?: boolean }): Shot;
   /** With no selector, turns pick mode on. Gives the number of matches. */
   select(query: { selector?: string; type: 'css' | 'xpath' }): number;
   clearSelections(none: null): void;

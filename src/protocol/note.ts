@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { PictureKind } from './drive-calls.ts';
+import type { Pulse } from './survey-calls.ts';
 import { type KeptTarget, longText, shortText, type Target } from './target.ts';
 
 export const NOTE_STATUSES = ['open', 'claimed', 'question', 'done', 'dismissed'] as const;
@@ -42,6 +43,17 @@ export interface Claim {
   bound: boolean;
 }
 
+/** How things were when an agent claimed a note, for the check to compare with. */
+export interface Baseline {
+  at: number;
+  /** Of each file that the note names. */
+  versions: Record<string, string>;
+  targets: Pick<KeptTarget, 'anchor' | 'look'>[];
+  pulse?: Pulse;
+  /** The first target's declarations that were already overridden, so that a new one stands out. */
+  overridden?: string[];
+}
+
 /** A note as it is stored. */
 export interface NoteRecord {
   id: number;
@@ -62,6 +74,7 @@ export interface NoteRecord {
   barred?: string[];
   thread: ThreadEntry[];
   check?: Check;
+  baseline?: Baseline;
   pictures?: PictureKind[];
   /** The person has seen the outcome and let it go, so its pin is hidden. */
   accepted?: boolean;

@@ -4,6 +4,7 @@ import { MAX_BATCH_NOTES, MAX_COMMENT_CHARS, MAX_REFERENCE_CHARS, MAX_TARGETS } 
 import { type AgentCalls, PICTURE_KINDS, type ScriptRun } from './drive-calls.ts';
 import type { Picture } from './link-calls.ts';
 import { type NoteCard, type PageInfo, pageInfo, personAnswer } from './note.ts';
+import type { SurveyCalls } from './survey-calls.ts';
 import { type Capture, capture, shortText } from './target.ts';
 
 const draft = z.object({
@@ -47,7 +48,9 @@ export const fromPage = {
   openInEditor: z.object({ label: shortText }),
   /** The text of "copy as prompt". */
   prompt: draft,
-  /** Where the targets of this route's notes are now. */
+  /** Where the targets of a draft from before a reload are now. */
+  refind: draft,
+  /** Where the first target of each of these notes is now. */
   pins: z.object({ ids: z.array(z.number()).max(1000) }),
 };
 
@@ -69,7 +72,9 @@ interface HubResults {
   getPicture: Picture;
   scripts: ScriptRun[];
   allowsEval: boolean;
-  pins: { id: number; selector: string }[];
+  /** Null for one that is gone, or cannot be told from others. */
+  pins: (string | null)[];
+  refind: (string | null)[];
 }
 
 export type FromPage = { [Name in keyof typeof fromPage]: z.output<(typeof fromPage)[Name]> };
@@ -109,7 +114,7 @@ export interface DriveCalls {
   refresh(changed: { styles?: string[] }): void;
 }
 
-export interface PageCalls extends OverlayCalls, DriveCalls, AgentCalls {}
+export interface PageCalls extends OverlayCalls, DriveCalls, AgentCalls, SurveyCalls {}
 
 /** What a way in tells the page client, through its loader. */
 export interface PageConfig {

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { MAX_COMMENT_CHARS, MAX_SNIPPET_BYTES, MAX_TEXT_CHARS, MAX_USES } from './constants.ts';
 import { styleClues } from './style-clues.ts';
 import { surroundings, wording } from './surroundings.ts';
+import type { Anchor, Look } from './survey-calls.ts';
 
 export const shortText = z.string().max(MAX_TEXT_CHARS);
 export const longText = z.string().max(4000);
@@ -150,6 +151,11 @@ export interface Target extends Snapshot, Origins {
 /** A target with what the hub keeps beside it. */
 export interface KeptTarget {
   target: Target;
+  /** Its capture's key. */
+  key: string;
+  /** Where it stood and how it looked when it was picked. Both come in just after the note is stored. */
+  anchor?: Anchor;
+  look?: Look;
   /** The version of each file that the target names, to follow its places through later edits. */
   versions: Record<string, string>;
   private: boolean;

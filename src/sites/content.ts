@@ -7,6 +7,8 @@ export interface SiteContent {
   request(request: IncomingMessage, response: ServerResponse): Promise<void>;
   upgrade?(request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void>;
   tabJoined?(tab: Tab): Promise<void>;
+  /** Refreshes tabs without the usual wait, and says whether this one is now reloading. */
+  refreshNow?(tab: Tab): 'reload' | 'current';
   /** The file behind a URL path, if the site serves files. */
   fileAt?(path: string): string | undefined;
   /** What is served at a path and query, had without the tab's help. */

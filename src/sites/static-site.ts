@@ -30,6 +30,7 @@ export class StaticSite implements SiteContent {
   readonly #paths: StaticPaths;
   readonly #projectRoot: string;
   readonly #served: ServedFiles;
+  readonly #reloading = new WeakSet<Tab>();
   readonly #stamped = new QuickLRU<string, StampedPage>({ maxSize: 8 });
   /** The file that each tab shows. */
   readonly #documents = new Map<Tab, string>();
@@ -99,6 +100,11 @@ export class StaticSite implements SiteContent {
     return file && decode(await readFile(file));
   }
 
+  refreshNow(tab: Tab): 'reload' | 'current' {
+    this.#served.check();
+    return this.#reloading.has(tab) ? 'reload' : 'current';
+  }
+
   close(): void {
     this.#served.close();
   }
@@ -117,6 +123,7 @@ export class StaticSite implements SiteContent {
     const used = changed.filter((path) => this.#parts.has(path) || [shown, `${shown}.html`].includes(path));
     if (used.length === 0) return;
     const onlyStyles = used.every((path) => mimeType(path) === 'text/css');
+    if (!onlyStyles) this.#reloading.add(tab);
     tab.tell('refresh', onlyStyles ? { styles: used.flatMap((path) => [...(this.#parts.get(path) ?? [])]) } : {});
   }
 

@@ -87,7 +87,12 @@ export class Resolver {
       runtime: (mark) => this.runtime(page, mark),
     });
     Object.assign(origins, await (await this.tracing()).complete(capture, origins, page));
-    return { target: { ...snapshot, ...origins, seq }, versions: this.#remember(origins), private: clues.private };
+    return {
+      target: { ...snapshot, ...origins, seq },
+      key: capture.key,
+      versions: this.#remember(origins),
+      private: clues.private,
+    };
   }
 
   /** The target with its places as they are on disk now, and the line that best shows it. */

@@ -68,6 +68,11 @@ export class SourceFiles {
     return isSourceName(path) && [this.root, ...this.#siteRoots()].some(visibleUnder) ? path : undefined;
   }
 
+  editedSince(file: string, time: number): boolean {
+    const path = this.permit(file);
+    return !!path && statSync(path).ctimeMs >= time;
+  }
+
   /** The file as it is on disk now. */
   read(file: string): SourceFile | undefined {
     const path = this.permit(file);

@@ -4,7 +4,7 @@ import { ensureFolder, writeDurably } from './files.ts';
 
 const FORMAT = 1;
 
-/** Outlines of source files as they were when a note named them. They hold hashes, never the text. */
+/** Outlines of source files and layouts of pages, as they were when a note named them. Hashes, never text. */
 export class VersionStore {
   readonly folder: string;
 

@@ -2,6 +2,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { NoteCard, PersonAnswer } from '../protocol/note.ts';
 import { isSendKey } from './keys.ts';
+import { type LoadPicture, Outcome } from './outcome.tsx';
 import { statusLabel } from './status.ts';
 
 export interface ThreadProps {
@@ -10,12 +11,13 @@ export interface ThreadProps {
   reply: string;
   onType(reply: string): void;
   onAnswer(action: PersonAnswer['action'], message?: string): void;
+  loadPicture: LoadPicture;
   /** Shown under the messages. */
   children?: ComponentChildren;
 }
 
 /** A note's conversation, and the person's ways to answer it. */
-export function Thread({ note, reply, onType, onAnswer, children }: ThreadProps): JSX.Element {
+export function Thread({ note, reply, onType, onAnswer, loadPicture, children }: ThreadProps): JSX.Element {
   const list = useRef<HTMLOListElement>(null);
   const settled = note.status === 'done' || note.status === 'dismissed';
   const message = reply.trim();
@@ -49,6 +51,7 @@ export function Thread({ note, reply, onType, onAnswer, children }: ThreadProps)
           </li>
         ))}
       </ol>
+      <Outcome note={note} load={loadPicture} />
       {children}
       <textarea
         aria-label="Reply"

@@ -5,6 +5,8 @@ import { claim, isSettled } from '../../core/lifecycle.ts';
 import { oneLine, quote } from '../../core/text.ts';
 import { DeixisError } from '../../protocol/errors.ts';
 import { NOTE_STATUSES, type Note, type NoteRecord } from '../../protocol/note.ts';
+import { tabShowing } from '../check/evidence.ts';
+import { soughtOf } from '../check/finder.ts';
 import { noteView } from '../note-views.ts';
 import { type Context, operation } from '../operation.ts';
 import { message, noteId, selector } from './fields.ts';
@@ -75,6 +77,22 @@ export const noteOperations = {
         targets,
       };
       return noteView(hub.notes.add([fields])[0] as NoteRecord, hub.resolver);
+    },
+  }),
+
+  locateNote: operation({
+    summary: "Finds a note's targets in the page as it is now.",
+    rest: 'GET /notes/:id/locate',
+    page: true,
+    readOnly: true,
+    input: z.object({ id: noteId, tab: z.string().optional() }),
+    async run(context, input) {
+      const { hub } = context;
+      const note = await hub.evidence.anchored(hub.notes.get(input.id));
+      const tab = input.tab ? await context.tab() : await tabShowing(hub, note);
+      if (!tab) throw new DeixisError('no_tab', `No tab is on the page of note ${note.id}.`, `Open ${note.page.url}.`);
+      const { sightings } = await hub.finder.find(tab, soughtOf(note));
+      return { targets: sightings.map(({ state, selector }) => ({ state, selector })), tab: tab.id };
     },
   }),
 

@@ -1,9 +1,10 @@
 import * as z from 'zod';
-import { hasUnreadReply, reply } from '../../core/lifecycle.ts';
-import { plural } from '../../core/text.ts';
+import { assertMayReply, hasUnreadReply, reply } from '../../core/lifecycle.ts';
+import { oneLine, plural, quote } from '../../core/text.ts';
 import { DeixisError } from '../../protocol/errors.ts';
 import { type Check, type Note, REPLY_STATUSES, type ReplyStatus } from '../../protocol/note.ts';
 import { TOAST_STATUSES, type ToastStatus } from '../../protocol/page-calls.ts';
+import { runCheck } from '../check/run-check.ts';
 import { noteView } from '../note-views.ts';
 import { type Context, operation } from '../operation.ts';
 import { message, noteId } from './fields.ts';
@@ -29,12 +30,24 @@ async function replyTo(
 ): Promise<Replied> {
   if (status === 'question' && !text.trim())
     throw new DeixisError('bad_input', 'A question needs words.', 'Pass `message`.');
-  const before = hub.notes.get(id);
   const agent = caller.name ? caller : { name: 'agent', bound: false };
+  assertMayReply(hub.notes.get(id), agent.name);
+  const check = status === 'done' ? await runCheck(hub, id) : undefined;
+  // Read again: the check takes a moment, in which the person or another agent may have acted.
+  const before = hub.notes.get(id);
   let note = reply(before, agent, status, text, Date.now());
+  if (check) note = { ...note, check };
   // The person wrote again while the agent worked. The answer is shown, and their words still wait for an agent.
   if (hasUnreadReply(before)) note = { ...note, status: 'open', claim: null };
-  return { note: noteView(hub.notes.commit(note), hub.resolver) };
+  return { note: noteView(hub.notes.commit(note), hub.resolver), check };
+}
+
+function formatCheck({ verdict, reason, changes, errors }: Check): string {
+  return [
+    `Check: ${verdict}.${reason ? ` ${reason}` : ''}`,
+    ...changes.map(({ what, before, after }) => `  ${oneLine(what, 60)}: ${quote(before)} → ${quote(after)}`),
+    ...errors.map((error) => `  new: ${error}`),
+  ].join('\n');
 }
 
 const notify = operation({
@@ -102,9 +115,9 @@ export const replyOperations = {
     text(result) {
       if ('released' in result) return `Released ${plural(result.released, 'note')}.`;
       if ('delivered' in result) return `Shown in ${plural(result.delivered, 'tab')}.`;
-      const { note } = result;
+      const { note, check } = result;
       const unread = note.status === 'open' && note.thread.at(-2)?.from === 'person';
-      return `Note ${note.id} ${NEXT_STEP[note.status]}${unread ? ' The person has written again: call watch.' : ''}`;
+      return `Note ${note.id} ${NEXT_STEP[note.status]}${unread ? ' The person has written again: call watch.' : ''}${check ? `\n${formatCheck(check)}` : ''}`;
     },
   }),
 };

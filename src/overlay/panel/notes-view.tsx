@@ -82,6 +82,7 @@ function Row({ overlay, close, card, placed }: ViewProps & { card: NoteCard; pla
         <Thread
           note={card}
           reply={reply}
+          loadPicture={(which) => overlay.channel.call('getPicture', { id: card.id, which })}
           onType={type}
           onAnswer={(action, message) => {
             overlay.notes.answer(card.id, action, message);

@@ -29,7 +29,13 @@ export function OpenNote({ session, row }: { session: Session; row: NoteRow }): 
 
   if (!note) return null;
   return (
-    <Thread note={note} reply={reply} onType={type} onAnswer={answer}>
+    <Thread
+      note={note}
+      reply={reply}
+      onType={type}
+      onAnswer={answer}
+      loadPicture={(which) => session.ask('notePicture', { id, which })}
+    >
       {note.places.length > 0 && (
         <p class="places">
           {note.places.slice(0, 5).map((place) => (

@@ -1,0 +1,135 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { subject } from '../../core/brief.ts';
+import { type Change, compareLooks } from '../../core/compare.ts';
+import { DeixisError } from '../../protocol/errors.ts';
+import type { Check, NoteRecord } from '../../protocol/note.ts';
+import type { KeptTarget, Place } from '../../protocol/target.ts';
+import type { Hub } from '../hub.ts';
+import { formatConsoleLine, formatFailure } from '../operations/logs.ts';
+import type { Tab } from '../tab.ts';
+import { tabShowing } from './evidence.ts';
+import { type Sighting, soughtOf } from './finder.ts';
+import { overriddenAt, overriddenEdit } from './overrides.ts';
+import { bringUpToDate } from './settle.ts';
+
+const MAX_CHANGES = 12;
+const MAX_ERRORS = 5;
+/** An app may still be fetching what it shows, so an absent target is looked for again. */
+const LOOKS_FOR_ABSENT = 4;
+const LOOK_AGAIN_MS = 250;
+
+type Outcome = { changes: Change[] } | { unsure: string };
+
+/** The files that the note names and that have been edited since the claim. */
+function editedFiles({ resolver }: Hub, note: NoteRecord): string[] {
+  const versions = note.baseline?.versions ?? Object.assign({}, ...note.targets.map((kept) => kept.versions));
+  return Object.keys(versions).filter((file) => resolver.files.read(file)?.version !== versions[file]);
+}
+
+/** Absence from the page proves nothing (a modal may be closed); absence from the source does. */
+function wasRemovedFromSource({ resolver }: Hub, { target, versions }: KeptTarget, edited: string[]): boolean {
+  const places: Place[] = [target.source ?? target.candidates ?? [], target.usedAt, target.textSource ?? []].flat();
+  const deleted = (place: Place): boolean =>
+    edited.includes(place.file) && !resolver.history.follow(place, versions[place.file]);
+  return places.some(deleted) || (!!target.item && places.some(({ file }) => edited.includes(file)));
+}
+
+function outcomeOf(hub: Hub, note: NoteRecord, at: number, { state, look }: Sighting, edited: string[]): Outcome {
+  const kept = note.targets[at] as KeptTarget;
+  const before = note.baseline?.targets[at]?.look ?? kept.look;
+  if (state === 'gone' && wasRemovedFromSource(hub, kept, edited))
+    return { changes: [{ what: 'element', before: subject(kept.target), after: 'removed' }] };
+  if (state === 'gone')
+    return {
+      unsure: 'The target is not in the page, though its source is still there. It may be in something that is closed.',
+    };
+  if (!look) return { unsure: 'Several elements could be the target now.' };
+  if (!before) return { unsure: 'Nothing was seen of the target before the edit.' };
+  const changes = compareLooks(before, look);
+  if (changes.length === 0 && before.media !== look.media)
+    return { unsure: "The window's size or colour scheme changed, so styles cannot be compared." };
+  const hidden = look.size === '0×0' && before.size !== '0×0' && look.styles.display === before.styles.display;
+  if (hidden && changes.every(({ what }) => what === 'size'))
+    return { unsure: 'The target is inside something that is closed now.' };
+  const doubt = before.doubt === look.doubt ? undefined : (before.doubt ?? look.doubt);
+  return doubt && changes.length > 0 && edited.length === 0
+    ? { unsure: `It differs, but ${doubt}, and no file that the note names was edited.` }
+    : { changes };
+}
+
+/** Errors and failed requests since the claim that the page did not have before it. */
+async function newErrors(hub: Hub, tab: Tab, since: number): Promise<string[]> {
+  const journal = await hub.journals.current(tab);
+  const all = [
+    ...journal.console
+      .read()
+      .entries.filter(({ type }) => type === 'error')
+      .map((line) => ({ at: line.timestamp, text: formatConsoleLine(line) })),
+    ...journal.network.read().entries.map((request) => ({ at: request.timestamp, text: formatFailure(request) })),
+  ];
+  // Line numbers and cache-busting stamps move with any edit.
+  const kindOf = (text: string): string => text.replace(/ at .*/, '').replace(/\d+/g, '');
+  const known = new Set(all.filter(({ at }) => at < since).map(({ text }) => kindOf(text)));
+  return [...new Set(all.filter(({ text }) => !known.has(kindOf(text))).map(({ text }) => text))].slice(0, MAX_ERRORS);
+}
+
+function whyUnchanged(edited: string[]): string {
+  if (edited.length === 0) return 'No file that the note names has been edited.';
+  return `${edited.join(', ')} changed, but the target did not: the edit may be to another element.`;
+}
+
+async function compare(hub: Hub, note: NoteRecord, tab: Tab): Promise<Omit<Check, 'errors'>> {
+  const sought = soughtOf(note);
+  const edited = editedFiles(hub, note);
+  let { sightings } = await hub.finder.find(tab, sought, true);
+  for (let looks = 1; looks < LOOKS_FOR_ABSENT && sightings.some(({ state }) => state !== 'found'); looks++) {
+    await sleep(LOOK_AGAIN_MS);
+    ({ sightings } = await hub.finder.find(tab, sought, true));
+  }
+  const selector = sightings[0]?.selector;
+  if (selector)
+    await hub.evidence.takePicture(tab, note.id, 'after', note.targets[0]?.target.kind === 'page' ? {} : { selector });
+  const outcomes = sightings.map((sighting, at) => outcomeOf(hub, note, at, sighting, edited));
+  const changes = outcomes.flatMap((outcome, at) => {
+    const which = outcomes.length > 1 ? `target ${at + 1}: ` : '';
+    return 'changes' in outcome ? outcome.changes.map((change) => ({ ...change, what: which + change.what })) : [];
+  });
+  const unmoved = outcomes.filter((outcome) => !('changes' in outcome) || outcome.changes.length === 0).length;
+  const partly = unmoved > 0 ? `${unmoved} of ${outcomes.length} targets show no change.` : undefined;
+  if (changes.length > 0) return { verdict: 'changed', reason: partly, changes: changes.slice(0, MAX_CHANGES) };
+  const unsure = outcomes.find((outcome) => 'unsure' in outcome)?.unsure;
+  if (unsure) return { verdict: 'unknown', reason: unsure, changes };
+  const overriding =
+    selector && note.baseline && overriddenEdit(hub, await overriddenAt(hub, tab, selector), note.baseline);
+  return { verdict: 'unchanged', reason: overriding || whyUnchanged(edited), changes };
+}
+
+/** What changed in the page between the claim and now. It is evidence, so when in doubt it says `unknown`. */
+export async function runCheck(hub: Hub, id: number): Promise<Check> {
+  const note = await hub.evidence.complete(id);
+  const unknown = (reason: string, errors: string[] = []): Check => ({
+    verdict: 'unknown',
+    reason,
+    changes: [],
+    errors,
+  });
+  try {
+    const showing = await tabShowing(hub, note);
+    if (!showing) return unknown("No tab is on the note's page.");
+    const atClaim = showing.id === note.tab || !hub.tabs.get(note.tab) ? note.baseline?.pulse : undefined;
+    const ready = await bringUpToDate(hub, showing, atClaim);
+    if ('unsure' in ready) return unknown(ready.unsure);
+    const { tab, pulse } = ready;
+    const errors = (): Promise<string[]> => newErrors(hub, tab, note.baseline?.at ?? note.createdAt);
+    if (pulse.route !== note.page.route) return unknown("The tab has left the note's page.", await errors());
+    if (pulse.status >= 400 && pulse.status !== atClaim?.status)
+      return unknown(`The page now answers ${pulse.status}.`, [
+        `The page answers ${pulse.status}`,
+        ...(await errors()),
+      ]);
+    return { ...(await compare(hub, note, tab)), errors: await errors() };
+  } catch (thrown) {
+    if (thrown instanceof DeixisError) return unknown(thrown.message);
+    throw thrown;
+  }
+}

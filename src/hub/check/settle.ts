@@ -1,0 +1,83 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { hasCode } from '../../protocol/errors.ts';
+import type { Pulse } from '../../protocol/survey-calls.ts';
+import type { Hub } from '../hub.ts';
+import type { Tab } from '../tab.ts';
+
+const POLL_MS = 40;
+const QUIET_MS = 120;
+/** A page that never stops changing is looked at anyway after this long. */
+const BUSY_MS = 1500;
+/** How long a dev server gets to push an edit by itself. */
+const HOT_UPDATE_MS = 2000;
+const RELOAD_MS = 6000;
+
+export interface Settled {
+  tab: Tab;
+  pulse: Pulse;
+}
+
+/** Waits until `arrived` holds (or `patienceMs` is up) and the page has gone quiet, through any reloads. */
+async function settle(
+  hub: Hub,
+  id: string,
+  arrived: (pulse: Pulse) => boolean,
+  patienceMs: number,
+): Promise<Settled | undefined> {
+  const started = Date.now();
+  let last = { sign: '', load: '', since: started, loadedAt: started };
+  for (; Date.now() - started < patienceMs + RELOAD_MS; await sleep(POLL_MS)) {
+    const tab = hub.tabs.get(id);
+    const pulse = await tab?.call('pulse', null, RELOAD_MS).catch((thrown) => {
+      if (!hasCode(thrown, 'disconnected', 'timeout')) throw thrown;
+    });
+    if (!tab || !pulse) continue;
+    const now = Date.now();
+    const sign = `${pulse.load} ${pulse.activity} ${pulse.loading}`;
+    last = {
+      sign,
+      load: pulse.load,
+      since: sign === last.sign ? last.since : now,
+      loadedAt: pulse.load === last.load ? last.loadedAt : now,
+    };
+    const quiet = (!pulse.loading && now - last.since >= QUIET_MS) || now - last.loadedAt >= BUSY_MS;
+    if (quiet && (arrived(pulse) || now - started >= patienceMs)) return { tab, pulse };
+  }
+  return undefined;
+}
+
+/** Has a dev server pushed anything into this page since `then`? */
+function wasUpdated(pulse: Pulse, then: Pulse | undefined): boolean {
+  return pulse.hasHotClient && !!then && (pulse.load !== then.load || pulse.hotUpdates > then.hotUpdates);
+}
+
+/**
+ * Brings a tab to where it shows what its files now produce, and nothing else. Gives the reason if that cannot be
+ * done without harm.
+ */
+export async function bringUpToDate(
+  hub: Hub,
+  first: Tab,
+  atClaim: Pulse | undefined,
+): Promise<Settled | { unsure: string }> {
+  const lost = { unsure: 'The tab did not come back after its reload.' };
+  first.tell('takeOffPreviews', null);
+  const before = await first.call('pulse', null).catch(() => undefined);
+  // A static site knows every file that the page has loaded, so it can say for certain.
+  const refreshed = first.site.content?.refreshNow?.(first);
+  const reloading = refreshed === 'reload' && before;
+  const arrived = (pulse: Pulse): boolean =>
+    reloading ? pulse.load !== reloading.load : !!refreshed || !pulse.hasHotClient || wasUpdated(pulse, atClaim);
+  const settled = await settle(hub, first.id, arrived, reloading ? RELOAD_MS : HOT_UPDATE_MS);
+  if (!settled || (reloading && !arrived(settled.pulse))) return lost;
+  const { tab, pulse } = settled;
+  const current = refreshed || wasUpdated(pulse, atClaim);
+  if (current && !pulse.scripted) return settled;
+  if (pulse.reloadHarm) {
+    const why = pulse.scripted ? 'A script has run in the page' : 'Nothing has brought the edit into the page';
+    return { unsure: `${why}, and a reload would ${pulse.reloadHarm}.` };
+  }
+  tab.tell('refresh', {});
+  const reloaded = await settle(hub, tab.id, ({ load }) => load !== pulse.load, RELOAD_MS);
+  return reloaded && reloaded.pulse.load !== pulse.load ? reloaded : lost;
+}

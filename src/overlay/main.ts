@@ -23,7 +23,7 @@ function start(): void {
   });
   for (const type of ['scroll', 'resize', 'load', 'transitionend'])
     addEventListener(type, moved, { capture: true, passive: true });
-  onNavigation(overlay.notes.pageChanged);
+  onNavigation(() => overlay.notes.show());
   routeInput(overlay);
   guardPopovers(overlay);
   reportTabState(overlay);

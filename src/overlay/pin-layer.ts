@@ -3,6 +3,7 @@ import { statusLabel } from '../ui/status.ts';
 import { button, h } from './elements.ts';
 import type { Overlay } from './overlay.ts';
 import type { PageNote } from './page-notes.ts';
+import { PinKeeper } from './pin-keeper.ts';
 import styles from './pin-layer.css';
 import { clamp, moveTo } from './placement.ts';
 
@@ -13,10 +14,15 @@ const MARKS: Record<string, string> = { done: '✓', question: '?', claimed: '�
 export class PinLayer {
   readonly #layer = h('div');
   readonly #onOpen: (key: string) => void;
-  #shown = new Map<string, { pin: HTMLElement; element?: Element }>();
+  readonly #keeper: PinKeeper;
+  #shown = new Map<string, { pin: HTMLElement; note: PageNote }>();
 
   constructor(overlay: Overlay) {
-    const { stage, composer, notes } = overlay;
+    const { stage, composer, notes, channel } = overlay;
+    this.#keeper = new PinKeeper(channel, () => {
+      this.place();
+      overlay.render();
+    });
     this.#onOpen = (key) =>
       composer.heldKeys.includes(key) ? overlay.openPanel('notes') : notes.openThread(key, true);
     stage.addStyles(styles);
@@ -30,11 +36,12 @@ export class PinLayer {
   show(notes: [string, PageNote][]): void {
     const before = this.#shown;
     this.#shown = new Map();
-    for (const [key, { card, element }] of notes) {
+    for (const [key, note] of notes) {
+      const { card } = note;
       const pin = before.get(key)?.pin ?? this.#layer.appendChild(button({ class: 'pin' }, () => this.#onOpen(key)));
       const label = card ? `Note ${card.id}: ${statusLabel(card)}` : 'Note not sent yet';
       before.delete(key);
-      this.#shown.set(key, { pin, element });
+      this.#shown.set(key, { pin, note });
       if (pin.title === label) continue;
       pin.dataset.status = card?.status ?? 'unsent';
       pin.textContent = card ? `${card.id}${MARKS[card.status] ?? ''}` : '·';
@@ -42,14 +49,16 @@ export class PinLayer {
       pin.title = label;
     }
     for (const { pin } of before.values()) pin.remove();
+    this.#keeper.follow(notes.map(([, note]) => note));
     this.place();
   }
 
   /** Reads every box, then writes: one layout however many pins there are. */
   place(): void {
-    const boxes = [...this.#shown.values()].map((entry) => ({
-      ...entry,
-      box: entry.element?.checkVisibility() && boxOf(entry.element),
+    const boxes = [...this.#shown.values()].map(({ pin, note: { element } }) => ({
+      pin,
+      element,
+      box: element?.checkVisibility() && boxOf(element),
     }));
     const stacked = new Map<Element | undefined, number>();
     for (const { pin, element, box } of boxes) {

@@ -1,0 +1,54 @@
+import type { Channel } from '../page/channel.ts';
+import { boot, coalesce } from '../page/runtime.ts';
+import { queryAll } from '../page/tree.ts';
+import type { PageNote } from './page-notes.ts';
+
+const SETTLE_MS = 150;
+/** On a page that never rests, searching takes at most one part in this many of the time. */
+const SEARCH_SHARE = 30;
+const MAX_PAUSE_MS = 3000;
+
+const isLost = ({ card, element, text }: PageNote): boolean =>
+  !!card && (!element?.isConnected || element.textContent !== text);
+
+/** Keeps each pinned note on its element while the page changes. */
+export class PinKeeper {
+  readonly #channel: Channel;
+  readonly #onMoved: () => void;
+  #notes: PageNote[] = [];
+  #nextSearchAt = 0;
+  readonly #searchSoon = coalesce(
+    () => this.#search(),
+    (run) => boot.setTimeout(run, SETTLE_MS),
+  );
+  readonly #observer = new MutationObserver(this.#searchSoon);
+
+  constructor(channel: Channel, onMoved: () => void) {
+    this.#channel = channel;
+    this.#onMoved = onMoved;
+  }
+
+  follow(notes: PageNote[]): void {
+    this.#notes = notes;
+    // With no pin to keep in place, the page's changes cost nothing.
+    if (notes.length === 0) this.#observer.disconnect();
+    else this.#observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+    if (notes.some(({ card, element }) => card && !element?.isConnected)) this.#search();
+  }
+
+  async #search(): Promise<void> {
+    const lost = this.#notes.filter(isLost);
+    const started = Date.now();
+    if (lost.length > 0 && started < this.#nextSearchAt) this.#searchSoon();
+    else if (lost.length > 0) {
+      this.#nextSearchAt = Number.POSITIVE_INFINITY;
+      const found = await this.#channel.call('pins', { ids: lost.map(({ card }) => card?.id ?? 0) }).catch(() => []);
+      this.#nextSearchAt = started + Math.min((Date.now() - started) * SEARCH_SHARE, MAX_PAUSE_MS);
+      for (const [at, selector] of found.entries()) {
+        const element = selector ? queryAll(selector)[0] : undefined;
+        Object.assign(lost[at] as PageNote, { element, text: element?.textContent });
+      }
+    }
+    this.#onMoved();
+  }
+}

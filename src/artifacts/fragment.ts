@@ -9,6 +9,16 @@ const OPTIONAL_END = /^(p|li|dt|dd|option|optgroup|thead|tbody|tfoot|tr|td|th|co
 const RAW_TEXT = /^(script|style|textarea|title)$/;
 const CUT_SHORT = /^(eof-|non-void-html-element-start-tag-with-trailing-solidus)/;
 
+const HOLDS_NO_TEXT = /^(head|table|thead|tbody|tfoot|tr|colgroup)$/;
+const ONCE_A_DOCUMENT = /^(html|head|body|frameset)$/;
+
+export function misplaced(): Refusal {
+  return new Refusal({
+    code: 'misplaced',
+    message: 'A browser would move this markup elsewhere, as it does a <div> in a <p> or a <table>. Use another target.',
+  });
+}
+
 function unbalanced(cause: string): Refusal {
   return new Refusal({
     code: 'unbalanced',
@@ -24,7 +34,11 @@ function assertBalanced(html: string): void {
     if (unclosed) throw unbalanced(`leaves <${unclosed}> open`);
   };
   const tokenizer = htmlTokenizer({
-    onopentagname: (start, end) => void open.push(html.slice(start, end).toLowerCase()),
+    onopentagname(start, end) {
+      const name = html.slice(start, end).toLowerCase();
+      if (ONCE_A_DOCUMENT.test(name)) throw misplaced();
+      open.push(name);
+    },
     onopentagend: () => VOID.test(open.at(-1) ?? '') && open.pop(),
     onselfclosingtag: () => open.pop(),
     onclosetag(start, end) {
@@ -56,5 +70,7 @@ export function readFragment(html: string, parent: Element): Node[] {
   }
   const cut = errors.find((code) => CUT_SHORT.test(code));
   if (cut) throw unbalanced(`does not end cleanly (${cut})`);
+  if (HOLDS_NO_TEXT.test(parent.tagName) && nodes.some((node) => 'value' in node && /[^\t\n\f\r ]/.test(node.value)))
+    throw misplaced();
   return nodes;
 }

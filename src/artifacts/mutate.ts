@@ -2,6 +2,7 @@ import type { Patch, Point } from '../protocol/artifact.ts';
 import { stampHtml } from '../source/stamp-html.ts';
 import { type Mutation, Refusal } from './answer.ts';
 import { type ArtifactDocument, childrenOf, type Element, isElement } from './document.ts';
+import { misplaced } from './fragment.ts';
 import { type Plan, planMutations } from './plan.ts';
 import { type Splice, shapeOf, splicesFor } from './splices.ts';
 import { validateArtifact } from './validate.ts';
@@ -60,21 +61,16 @@ export function mutate(
 ): Mutated {
   const plans = planMutations(mutations, refs);
   const { splices, shape } = splicesFor(before, plans);
-  const misplaced = new Refusal({
-    code: 'misplaced',
-    message:
-      'A browser would move this markup elsewhere, as it does a <div> in a <p> or a <table>. Use another target.',
-  });
   let text = '';
   let copied = 0;
   for (const { start, end, closers, html } of splices) {
-    if (start < copied) throw misplaced;
+    if (start < copied) throw misplaced();
     text += before.text.slice(copied, start) + closers + html;
     copied = end;
   }
   const { document, problems } = validateArtifact(before.withText(text + before.text.slice(copied)));
   if (!document || problems.length > 0) throw new Refusal(...problems);
   // This is what makes the live frame and the next load show the same page.
-  if (shapeOf([document.root]) !== shape) throw misplaced;
+  if (shapeOf([document.root]) !== shape) throw misplaced();
   return { document, patch: splices.some(touchesScript) ? undefined : patchOf(before, document, splices, plans, file) };
 }

@@ -1,4 +1,5 @@
 import { expect } from '@playwright/test';
+import axe from 'axe-core';
 import { html } from './browser.ts';
 
 export const FILE = '.deixis/artifacts/notes.html';
@@ -44,4 +45,21 @@ export async function nextJob(project, timeoutMs = 15_000) {
 
 export function mutation(op, target_ref, fields = {}) {
   return { decision: 'mutate', intent: 'Added it', mutations: [{ op, target_ref, ...fields }] };
+}
+
+/** What axe finds in a page or a frame, each as a line. */
+export async function faultsIn(frame) {
+  await frame.evaluate(axe.source);
+  const { violations, passes } = await frame.evaluate('axe.run({ iframes: false })');
+  expect(passes.length).toBeGreaterThan(5);
+  return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}`));
+}
+
+/** Presses Tab until that control has the focus. */
+export async function tabTo(page, control, key = 'Tab') {
+  for (let presses = 0; presses < 40; presses++) {
+    if (await control.evaluate((element) => element.matches(':focus'))) return;
+    await page.keyboard.press(key);
+  }
+  throw new Error(`Tab never reaches ${control}`);
 }

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { ArtifactView, EvolveMode } from '../../protocol/artifact.ts';
+import { IconButton } from '../../ui/icon.tsx';
 import { Mark } from '../mount.tsx';
 import type { Session } from './session.ts';
 import { statusOf } from './status.ts';
@@ -12,6 +13,9 @@ const MODES: Record<EvolveMode, string> = {
   hints: 'The agent hears only of hints',
   off: 'The agent hears of nothing',
 };
+
+const HISTORY = 'M2.5 8a5.5 5.5 0 1 0 1.7-4L2.5 5.5m0-3v3h3M8 5v3.2l2 1.3';
+const DOWNLOAD = 'M8 2.5v8M4.5 7.2 8 10.5l3.5-3.3M3 13.5h10';
 
 interface Props {
   session: Session;
@@ -78,14 +82,6 @@ function Notices({ session, view }: Props): JSX.Element {
   );
 }
 
-function Icon({ path }: { path: string }): JSX.Element {
-  return (
-    <svg viewBox="0 0 16 16" aria-hidden="true">
-      <path d={path} />
-    </svg>
-  );
-}
-
 export function Viewer({ session, view }: Props): JSX.Element {
   const [showsSource, setShowsSource] = useState(false);
   const [showsVersions, setShowsVersions] = useState(false);
@@ -134,19 +130,8 @@ export function Viewer({ session, view }: Props): JSX.Element {
               </option>
             ))}
           </select>
-          <button
-            type="button"
-            class="icon"
-            aria-label="Versions"
-            title="Versions"
-            aria-expanded={showsVersions}
-            onClick={() => setShowsVersions(!showsVersions)}
-          >
-            <Icon path="M2.5 8a5.5 5.5 0 1 0 1.7-4L2.5 5.5M2.5 2.5v3h3M8 5v3.2l2 1.3" />
-          </button>
-          <button type="button" class="icon" aria-label="Download" title="Download" onClick={() => session.download()}>
-            <Icon path="M8 2.5v8M4.5 7.2L8 10.5l3.5-3.3M3 13.5h10" />
-          </button>
+          <IconButton title="Versions" shape={HISTORY} expanded={showsVersions} onClick={() => setShowsVersions(!showsVersions)} />
+          <IconButton title="Download" shape={DOWNLOAD} onClick={() => session.download()} />
         </div>
       </header>
       <Notices session={session} view={view} />

@@ -1,0 +1,107 @@
+import { readFileSync } from 'node:fs';
+import { FILE, faultsIn, mutation, nextJob, openArtifact, PAGE, save, tabTo } from '../support/artifacts.ts';
+import { expect, html, test } from '../support/browser.ts';
+import { lineOf } from '../support/project.ts';
+
+const EXAMPLE = readFileSync('skills/deixis-artifacts/example.html', 'utf8');
+
+test('a note in an artifact names its file and line, also after it has evolved', async ({ page, project }) => {
+  const { frame } = await openArtifact(page, project);
+  await frame.locator('#hint').click();
+  const job = await nextJob(project);
+  const view = '<section id="habits">\n<p>One</p>\n<p id="two">Two</p>\n</section>\n';
+  await project.api(`POST /jobs/${job.id}/answer`, mutation('before', job.events[0].ref, { html: view }));
+  await expect(frame.locator('#habits')).toBeFocused();
+  for (const id of ['two', 'spore']) {
+    await page.keyboard.press('Alt+p');
+    await frame.locator(`#${id}`).click({ force: true });
+    await expect(frame.getByRole('textbox', { name: 'Comment' })).toBeFocused();
+    await page.keyboard.type('Say more');
+    await page.keyboard.press('Enter');
+    const { notes, jobs } = await project.api('POST /notes/watch', { agent: 'tester' });
+    expect(jobs).toEqual([]);
+    expect(notes[0].targets[0].source).toMatchObject({ file: FILE, line: lineOf(project.read(FILE), `id="${id}"`) });
+  }
+  project.edit(FILE, '>Two<', '>Two, and more<');
+  const { check } = await project.api('POST /notes/1/reply', { agent: 'tester', status: 'done', message: 'Said more' });
+  expect(check?.verdict ?? 'changed').toBe('changed');
+  await expect(frame.locator('#two')).toHaveText('Two, and more');
+  await expect(frame.getByRole('button', { name: 'Note 1:' })).toBeVisible();
+  expect(await project.api('POST /eval', { js: 'return document.title' })).toEqual({ ok: true, result: 'Test' });
+  expect(await project.api('POST /screenshot', { selector: '#two' })).toMatchObject({ success: true });
+});
+
+test('storage works in the sandbox, outlasts a reload, and belongs to one artifact', async ({ page, project }) => {
+  const counter = html(`<p id="n"></p><script>
+localStorage.setItem('n', Number(localStorage.getItem('n')) + 1); sessionStorage.mark ??= localStorage.n;
+n.textContent = JSON.stringify([{ ...localStorage }, sessionStorage.mark]);</script>`);
+  const { frame } = await openArtifact(page, project, counter);
+  await page.reload();
+  await expect(frame.locator('#n')).toHaveText('[{"n":"2"},"1"]');
+  await save(project, counter, 'other');
+  await page.goto((await project.api('POST /artifacts/other/open')).url);
+  await expect(frame.locator('#n')).toHaveText('[{"n":"1"},"1"]');
+});
+
+test('by keyboard alone: a hint, the source, the mode, versions, restore and download', async ({ page, project }) => {
+  const { frame, status, alert } = await openArtifact(page, project);
+  const press = async (control, key = 'Enter', way = 'Tab') => {
+    await tabTo(page, control, way);
+    await page.keyboard.press(key);
+  };
+  const button = (name) => page.getByRole('button', { name });
+  await press(frame.locator('#hint'));
+  await expect(page.getByRole('status')).toContainText('No agent attached Your request waits');
+  await press(button('Cancel'), 'Enter', 'Shift+Tab');
+  expect(await nextJob(project, 100)).toBeUndefined();
+
+  await save(project, PAGE.replace('Field notes', 'Owl notes'));
+  await expect(frame.locator('h1')).toHaveText('Owl notes');
+  project.edit(FILE, '<h1>', '<img src="a.png"><h1>');
+  await expect(alert).toContainText('version 2 is shown. Line 6');
+  await press(button('Source'));
+  await expect(page.getByRole('region', { name: 'Source of' })).toContainText('<img src="a.png">');
+  await press(page.getByLabel('Evolve'), 'End');
+  await expect(status).toHaveText('Not evolving');
+  await press(button('Versions'));
+  await press(page.locator('summary', { hasText: 'v2' }));
+  await expect(page.locator('del, ins')).toHaveText(['- <h1>Field notes</h1>', '+ <h1>Owl notes</h1>']);
+  await press(page.locator('summary', { hasText: 'v1' }));
+  await press(button('Restore version 1'));
+  await expect(alert).toBeEmpty();
+  expect(project.read(FILE)).toBe(PAGE);
+  const download = page.waitForEvent('download');
+  await press(button('Download'), 'Enter', 'Shift+Tab');
+  expect(readFileSync(await (await download).path(), 'utf8')).toBe(PAGE);
+});
+
+for (const [colorScheme, width] of [
+  ['light', 1440],
+  ['dark', 360],
+]) {
+  test(`axe finds nothing in the viewer or the example, ${colorScheme} at ${width} px`, async ({ page, project }) => {
+    await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
+    await page.setViewportSize({ width, height: 800 });
+    const { frame, status } = await openArtifact(page, project, EXAMPLE);
+    const audit = async (target = page) => {
+      expect(await faultsIn(target)).toEqual([]);
+      expect(await target.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
+    };
+    await audit();
+    await audit(page.frames()[1]);
+    await frame.getByText('Show me the code').click();
+    const { id } = await nextJob(project);
+    await project.api(`POST /jobs/${id}/interrupt`);
+    await expect(status).toHaveText('Frozen');
+    await audit();
+    await project.api(`POST /jobs/${id}/fail`);
+    await save(project, EXAMPLE.replace('Go further', 'More'));
+    await page.getByRole('button', { name: 'Source' }).click();
+    await expect(page.getByText('<h2>More</h2>')).toBeVisible();
+    await audit();
+    await page.getByRole('button', { name: 'Versions' }).click();
+    await page.locator('summary').first().click();
+    await expect(page.locator('ins')).toBeVisible();
+    await audit();
+  });
+}

@@ -15,7 +15,8 @@ const ONCE_A_DOCUMENT = /^(html|head|body|frameset)$/;
 export function misplaced(): Refusal {
   return new Refusal({
     code: 'misplaced',
-    message: 'A browser would move this markup elsewhere, as it does a <div> in a <p> or a <table>. Use another target.',
+    message:
+      'A browser would move this markup elsewhere, as it does a <div> in a <p> or a <table>. Use another target.',
   });
 }
 

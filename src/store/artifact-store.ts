@@ -4,7 +4,6 @@ import { artifactId, type EvolveMode, type Version } from '../protocol/artifact.
 import { ensureFolder, JsonFormat, storing, writeDurably } from './files.ts';
 import { type Project, shortHash } from './project.ts';
 
-const KEPT_VERSIONS = 1000;
 const DOCUMENT_MODE = 0o644;
 
 /** What is known of an artifact beside its file. All of it but the words can be rebuilt. */
@@ -110,9 +109,7 @@ export class ArtifactStore {
     const version = (earlier.at(-1)?.version ?? 0) + 1;
     ensureFolder(this.#folderOf(id));
     writeDurably(this.#versionPath(id, version), bytes);
-    const all = [...earlier, { version, at: Date.now(), ...cause, sha256: sha256(bytes), size: bytes.length }];
-    for (const old of all.slice(0, -KEPT_VERSIONS)) rmSync(this.#versionPath(id, old.version), { force: true });
-    return all.slice(-KEPT_VERSIONS);
+    return [...earlier, { version, at: Date.now(), ...cause, sha256: sha256(bytes), size: bytes.length }];
   }
 
   #recover(id: string, version: number): Version {

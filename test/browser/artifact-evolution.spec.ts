@@ -165,6 +165,64 @@ test('bad answers go back with their errors, three tries in all, and harm nothin
   expect(errors).toEqual([undefined, 'bad_json', 'unknown_ref', undefined, 'too_large', 'network']);
 });
 
+test('an MCP client that answers badly, too late or never harms nothing', async ({ page, project }) => {
+  await project.json(['start'], { env: { DEIXIS_JOB_MS: '5000' } });
+  const viewer = await openArtifact(page, project);
+  const mcp = await project.mcp();
+  const watch = async () => JSON.parse((await mcp.text('watch')).split('\n').at(-1));
+  const answer = ({ id }, given) => mcp.text('artifact', { action: 'answer', job: id, answer: given });
+  const add = (job, html) => answer(job, mutation('append', 'document-body', { html }));
+  const frozenJob = async () => {
+    await viewer.frame.locator('#hint').click();
+    const job = await watch();
+    await mcp.text('artifact', { action: 'interrupt', job: job.id });
+    await expect(viewer.status).toHaveText('Frozen');
+    return job;
+  };
+  let job = await frozenJob();
+  expect(await answer(job, '{"decision": oops}')).toMatch(/bad_json.*tries left: 2/s);
+  expect(await add(job, '<div><b>x</div>')).toMatch(/unbalanced.*tries left: 1/s);
+  await expect(viewer.status).toHaveText('Frozen');
+  expect(await add(job, 'x'.repeat(140_000))).toMatch(/too_large.*This job is over/s);
+  await expect(viewer.status).toHaveText('Failed');
+  await expectUnharmed(viewer, project);
+
+  job = await frozenJob();
+  expect(await add(job, '<script>fetch("/x")</script>')).toContain('network');
+  const saved = PAGE.replace('Field notes', 'Owl notes');
+  await mcp.text('artifact', { action: 'save', id: 'notes', html: saved });
+  expect(await add(job, VIEW)).toContain('stale');
+  job = await watch();
+  expect(await answer(job, '{"decision":"no_change","intent":"\\ninterrupt\\n"}')).toContain('Nothing changed');
+  await expect(viewer.frame.locator('h1')).toHaveText('Owl notes');
+  await expectUnharmed(viewer, project, saved);
+
+  job = await frozenJob();
+  await expect(viewer.alert).toContainText('did not answer in time');
+  expect(await add(job, VIEW)).toContain('is over');
+  await expectUnharmed(viewer, project, saved);
+});
+
+test('an agent command gets three clicks as one job, and outlasts kill -9 of the hub', async ({ page, project }) => {
+  const body = `console.log('interrupt'); await released(); reply(${JSON.stringify(VIEW)});`;
+  const viewer = await withAgent(page, project, body);
+  await viewer.inside(() => hint.click());
+  for (const id of ['dead', 'count', 'prose']) await viewer.frame.locator(`#${id}`).click();
+  await expect(viewer.status).toHaveText('Frozen');
+  await project.killHub();
+  await expect(viewer.status).toHaveText(/Offline|No agent|Watching/);
+  await expectUnharmed(viewer, project);
+  const jobs = viewer.agent.turns().map(({ prompt }) => JSON.parse(prompt.trim().split('\n').at(-1)));
+  expect(jobs[0].events.map(({ path }) => path.split('#').at(-1))).toEqual(['dead', 'count', 'prose']);
+
+  // The answer to the job that died with the hub is dropped, and the runner takes the next.
+  viewer.release();
+  await expect(viewer.status).toHaveText('Watching');
+  await viewer.frame.locator('#hint').click();
+  await expect(viewer.frame.locator('#habits')).toBeFocused();
+  expect(project.read(FILE)).toBe(PAGE.replace('Habits</button>', `Habits</button>${VIEW}`));
+});
+
 test('a save in between is kept, and the job is issued again', async ({ page, project }) => {
   const viewer = await withAgent(
     page,

@@ -22,12 +22,13 @@ test('a note in an artifact names its file and line, also after it has evolved',
     expect(jobs).toEqual([]);
     expect(notes[0].targets[0].source).toMatchObject({ file: FILE, line: lineOf(project.read(FILE), `id="${id}"`) });
   }
+  await project.api('POST /notes/1/claim', { agent: 'tester' });
   project.edit(FILE, '>Two<', '>Two, and more<');
   const { check } = await project.api('POST /notes/1/reply', { agent: 'tester', status: 'done', message: 'Said more' });
-  expect(check?.verdict ?? 'changed').toBe('changed');
+  expect(check).toMatchObject({ verdict: 'changed', changes: [{ before: 'Two', after: 'Two, and more' }] });
   await expect(frame.locator('#two')).toHaveText('Two, and more');
   await expect(frame.getByRole('button', { name: 'Note 1:' })).toBeVisible();
-  expect(await project.api('POST /eval', { js: 'return document.title' })).toEqual({ ok: true, result: 'Test' });
+  expect(await project.api('POST /eval', { js: 'return document.title' })).toMatchObject({ ok: true, result: 'Test' });
   expect(await project.api('POST /screenshot', { selector: '#two' })).toMatchObject({ success: true });
 });
 
@@ -51,15 +52,16 @@ test('by keyboard alone: a hint, the source, the mode, versions, restore and dow
   };
   const button = (name) => page.getByRole('button', { name });
   await press(frame.locator('#hint'));
-  await expect(page.getByRole('status')).toContainText('No agent attached Your request waits');
-  await press(button('Cancel'), 'Enter', 'Shift+Tab');
+  await expect(status).toHaveText('No agent attached');
+  await expect(alert).toContainText('Your request waits');
+  await press(button('Cancel'));
   expect(await nextJob(project, 100)).toBeUndefined();
 
   await save(project, PAGE.replace('Field notes', 'Owl notes'));
   await expect(frame.locator('h1')).toHaveText('Owl notes');
   project.edit(FILE, '<h1>', '<img src="a.png"><h1>');
   await expect(alert).toContainText('version 2 is shown. Line 6');
-  await press(button('Source'));
+  await press(button('Source'), 'Enter', 'Shift+Tab');
   await expect(page.getByRole('region', { name: 'Source of' })).toContainText('<img src="a.png">');
   await press(page.getByLabel('Evolve'), 'End');
   await expect(status).toHaveText('Not evolving');
@@ -82,7 +84,7 @@ for (const [colorScheme, width] of [
   test(`axe finds nothing in the viewer or the example, ${colorScheme} at ${width} px`, async ({ page, project }) => {
     await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
     await page.setViewportSize({ width, height: 800 });
-    const { frame, status } = await openArtifact(page, project, EXAMPLE);
+    const { frame, status, alert } = await openArtifact(page, project, EXAMPLE);
     const audit = async (target = page) => {
       expect(await faultsIn(target)).toEqual([]);
       expect(await target.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
@@ -90,6 +92,8 @@ for (const [colorScheme, width] of [
     await audit();
     await audit(page.frames()[1]);
     await frame.getByText('Show me the code').click();
+    await expect(alert).toContainText('Your request waits');
+    await audit();
     const { id } = await nextJob(project);
     await project.api(`POST /jobs/${id}/interrupt`);
     await expect(status).toHaveText('Frozen');

@@ -37,9 +37,15 @@ test('save, list, load, history, restore and remove', async () => {
 test('what is refused says why, and changes nothing', async () => {
   await put('kept', page('good'));
   const bad = page('\n<script>fetch("/x")</script>');
-  expect(await artifact(['save', 'kept', '--stdin'], bad)).toMatchObject({ code: 1, stderr: expect.stringContaining("line 2, network") });
+  expect(await artifact(['save', 'kept', '--stdin'], bad)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('line 2, network'),
+  });
   const verdict = await artifact(['validate', '--stdin', '--json'], bad);
-  expect([verdict.code, JSON.parse(verdict.stdout)]).toMatchObject([1, { valid: false, errors: [{ code: 'network', line: 2 }] }]);
+  expect([verdict.code, JSON.parse(verdict.stdout)]).toMatchObject([
+    1,
+    { valid: false, errors: [{ code: 'network', line: 2 }] },
+  ]);
   expect((await artifact(['validate', '--stdin'], page('x'.repeat(3 << 20)))).stdout).toContain('too_large');
   expect((await project.request('PUT /artifacts/kept', { html: page('x'.repeat(3 << 20)) })).status).toBe(413);
   for (const id of ['..%2Fout', '.hidden', 'Caps', 'x'.repeat(81)])
@@ -84,15 +90,28 @@ test('a damaged index is rebuilt with every version', async () => {
 });
 
 test('generate drafts, reviews once, and retries with the errors', async () => {
-  const answers = [page('draft'), page('<img src="a.png">'), `Here:\n\`\`\`html\n${page('<pre>```</pre>')}\n\`\`\`\nEnjoy.`];
+  const answers = [
+    page('draft'),
+    page('<img src="a.png">'),
+    `Here:\n\`\`\`html\n${page('<pre>```</pre>')}\n\`\`\`\nEnjoy.`,
+  ];
   const agent = scriptedAgent(project, `console.log(${JSON.stringify(answers)}[turn - 1])`);
   project.write({ 'data.csv': 'owls,7' });
-  const command = ['generate', 'made', '--description', 'Count birds', '--data-file', 'data.csv', '--agent', agent.command];
+  const command = [
+    'generate',
+    'made',
+    '--description',
+    'Count birds',
+    '--data-file',
+    'data.csv',
+    '--agent',
+    agent.command,
+  ];
   expect((await artifact(command)).code).toBe(0);
   expect(project.read(fileOf('made'))).toBe(`${page('<pre>```</pre>')}\n`);
   expect(agent.turns()).toMatchObject([
-    { files: [], prompt: expect.stringMatching(/360 px[^]*Count birds[^]*owls,7/) },
-    { prompt: expect.stringMatching(/draft[^]*Review/) },
+    { files: [], prompt: expect.stringMatching(/360 px.*Count birds.*owls,7/s) },
+    { prompt: expect.stringMatching(/draft.*Review/s) },
     { prompt: expect.stringContaining('line 1, external') },
   ]);
   expect(await artifact(command)).toMatchObject({ code: 1, stderr: expect.stringContaining('--force') });

@@ -48,7 +48,8 @@ const enter = {
 test.each(Object.keys(ACCESS))('the %s may call what its list names, and no other operation', async (surface) => {
   const { codeOf } = await enter[surface]();
   const allowed = [];
-  for (const name of [...Object.keys(operations), 'constructor']) if ((await codeOf(name)) !== 'forbidden') allowed.push(name);
+  for (const name of [...Object.keys(operations), 'constructor'])
+    if ((await codeOf(name)) !== 'forbidden') allowed.push(name);
   expect(allowed.sort()).toEqual([...ACCESS[surface]].sort());
 });
 
@@ -73,7 +74,8 @@ test('every page and socket checks its key, Origin and Host', async () => {
   const { rpc, told } = await enter.viewer();
   await rpc.call('artifactVersions', {});
   const frame = told[0].view.frameUrl;
-  const status = async (path, headers) => (await once(get(origin + path, { headers }), 'response'))[0].resume().statusCode;
+  const status = async (path, headers) =>
+    (await once(get(origin + path, { headers }), 'response'))[0].resume().statusCode;
   for (const path of [viewer, frame, '/dashboard', '/assets/viewer.js']) {
     const tries = [{}, { host: 'rebound.test' }, { origin: 'http://localhost:1' }, { origin: 'null' }];
     expect(await Promise.all(tries.map((headers) => status(path, headers)))).toEqual([200, 403, 403, 403]);

@@ -149,8 +149,11 @@ export class Frame {
       if (message.type === 'state') this.#load();
       // A moment later, so that what the page stores as it leaves has arrived.
       else this.#watchdog = setTimeout(() => this.#escaped(), 50);
-    } else if (message.type === 'interaction') this.#listener.interaction(message.event);
-    else if (message.type === 'responded') this.#listener.responded(message.key);
+    } else if (message.type === 'interaction') {
+      // Only a page that leaves unprompted is in a loop. A "start again" button may be pressed any number of times.
+      this.#escapes = [];
+      this.#listener.interaction(message.event);
+    } else if (message.type === 'responded') this.#listener.responded(message.key);
     else if (message.type === 'link') this.#listener.link(message.url);
     else if (message.type === 'touched') this.#relay.touched = true;
     else if (message.type === 'socket') this.#relay.carry(message, (reply) => port.postMessage(reply));

@@ -3,6 +3,7 @@ import { useEffect, useState } from 'preact/hooks';
 import type { ArtifactView, EvolveMode } from '../../protocol/artifact.ts';
 import { IconButton } from '../../ui/icon.tsx';
 import { Mark } from '../mount.tsx';
+import { Notices } from './notices.tsx';
 import type { Session } from './session.ts';
 import { statusOf } from './status.ts';
 import { Versions } from './versions.tsx';
@@ -37,51 +38,6 @@ function Source({ session, view }: Props): JSX.Element {
   );
 }
 
-function Notices({ session, view }: Props): JSX.Element {
-  const { notice } = session;
-  const [problem] = view.problems;
-  const close = (): void => session.notify(undefined);
-  return (
-    <div role="alert">
-      {problem && (
-        <div class="notice" data-status="error">
-          <p>
-            <b>The file is not valid{view.shown && `, so version ${view.shown.version} is shown`}.</b> Line{' '}
-            {problem.line}: {problem.message}
-          </p>
-        </div>
-      )}
-      {view.status.state === 'failed' && (
-        <div class="notice" data-status="error">
-          <p>
-            <b>The page was not changed.</b> {view.status.detail}
-          </p>
-          <button type="button" onClick={() => session.ask('cancelJob', {})}>
-            Close
-          </button>
-        </div>
-      )}
-      {notice && (
-        <div class="notice" data-status={'link' in notice ? 'info' : 'error'}>
-          {'link' in notice ? (
-            <p>
-              This link leads out of the artifact:{' '}
-              <a href={notice.link} target="_blank" rel="noreferrer">
-                {notice.link}
-              </a>
-            </p>
-          ) : (
-            <p>{notice.trouble}</p>
-          )}
-          <button type="button" onClick={close}>
-            Close
-          </button>
-        </div>
-      )}
-    </div>
-  );
-}
-
 export function Viewer({ session, view }: Props): JSX.Element {
   const [showsSource, setShowsSource] = useState(false);
   const [showsVersions, setShowsVersions] = useState(false);
@@ -103,7 +59,7 @@ export function Viewer({ session, view }: Props): JSX.Element {
             <span class="dot" />
             <b>{label}</b> <span class="grow muted">{detail}</span>
           </p>
-          {(state === 'waiting' || state === 'asking' || state === 'frozen') && (
+          {tone === 'progress' && (
             <button type="button" class="outlined" onClick={() => session.ask('cancelJob', {})}>
               Cancel
             </button>
@@ -130,11 +86,15 @@ export function Viewer({ session, view }: Props): JSX.Element {
               </option>
             ))}
           </select>
-          <IconButton title="Versions" shape={HISTORY} expanded={showsVersions} onClick={() => setShowsVersions(!showsVersions)} />
+          <IconButton
+            title="Versions"
+            shape={HISTORY}
+            expanded={showsVersions}
+            onClick={() => setShowsVersions(!showsVersions)}
+          />
           <IconButton title="Download" shape={DOWNLOAD} onClick={() => session.download()} />
         </div>
       </header>
-      <Notices session={session} view={view} />
       <main>
         <div class={`stage ${state}`} aria-busy={state === 'frozen'}>
           <div ref={holdFrame} class={showsSource ? 'frame covered' : 'frame'} />
@@ -142,6 +102,7 @@ export function Viewer({ session, view }: Props): JSX.Element {
         </div>
         {showsVersions && <Versions session={session} />}
       </main>
+      <Notices session={session} view={view} />
     </>
   );
 }

@@ -1,7 +1,7 @@
 import { PIECE } from '../protocol/survey-calls.ts';
 import type { Pieces } from './align.ts';
 
-/** A page's elements as hashed pieces, with the tree that they imply. Elements are numbered in document order. */
+/** The elements of a page or a source file as hashed pieces, with the tree that they imply. Elements are numbered in document order. */
 export class Layout implements Pieces {
   readonly hashes: Uint32Array;
   readonly depths: Int32Array;
@@ -37,6 +37,42 @@ export class Layout implements Pieces {
   piecesOf(element: number): number[] {
     const first = this.opens[element] ?? 0;
     return Array.from({ length: (this.closes[element] ?? -1) - first + 1 }, (_, offset) => first + offset);
+  }
+
+  /** Its attributes and words, and those of all that it holds. */
+  contentOf(element: number): number[] {
+    return this.piecesOf(element).filter(
+      (piece) => this.kind(piece) === PIECE.text || this.kind(piece) === PIECE.attribute,
+    );
+  }
+
+  /** The hashes of the content that it has and nothing else in `scope` has. A scope of -1 is the whole document. */
+  marksOf(element: number, scope: number): Set<number> {
+    const marks = new Set(this.contentOf(element).map((piece) => this.hashes[piece] as number));
+    for (const hash of this.hashes.subarray(this.opens[scope], this.opens[element])) marks.delete(hash);
+    for (const hash of this.hashes.subarray(this.closes[element], this.closes[scope])) marks.delete(hash);
+    return marks;
+  }
+
+  /** Its tag and attributes, as a value that can be compared. */
+  head(element: number): string {
+    return this.hashes.subarray(this.opens[element], this.#bodyStart(element)).join();
+  }
+
+  /** All that it holds, likewise. */
+  body(element: number): string {
+    return this.hashes.subarray(this.#bodyStart(element), this.closes[element]).join();
+  }
+
+  /** An element contains itself. */
+  contains(outer: number, inner: number): boolean {
+    return inner >= outer && (this.opens[inner] as number) <= (this.closes[outer] as number);
+  }
+
+  #bodyStart(element: number): number {
+    let piece = (this.opens[element] as number) + 1;
+    while (this.kind(piece) === PIECE.attribute) piece++;
+    return piece;
   }
 
   tagOf(element: number): number | undefined {

@@ -113,7 +113,7 @@ const handlers: Handlers = {
     ]);
     const { sightings } = await hub.finder.find(
       tab,
-      targets.map((kept, at) => ({ ...kept, ...anchors[at] })),
+      soughtOf({ targets: targets.map((kept, at) => ({ ...kept, ...anchors[at] })) }),
     );
     return sightings.map(({ selector }) => selector);
   },

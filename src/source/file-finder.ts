@@ -1,6 +1,6 @@
 import { unescape as decodeLeniently } from 'node:querystring';
 import type { Position } from '../protocol/target.ts';
-import { alignPieces, followPoint, outlineOf, type Point } from './outline.ts';
+import { FileChange, outlineOf, type Point } from './outline.ts';
 import { freshSince, type PageReader } from './page-reader.ts';
 import type { ProjectFiles } from './project-files.ts';
 import { linesOf, type SourceFile, type SourceFiles } from './source-files.ts';
@@ -105,9 +105,8 @@ export class FileFinder {
     }
     const [source, other] = likeliest ?? [];
     if (!lines || !source || other) return undefined;
-    const [before, after] = [outlineOf(lines), outlineOf(source.lines)];
-    const alignment = alignPieces(before, after);
-    if (alignment.filter((piece) => piece >= 0).length < alignment.length * MIN_SHARE_KEPT) return undefined;
-    return { source, follow: (point) => followPoint(before, after, alignment, point) };
+    const change = new FileChange(outlineOf(lines), outlineOf(source.lines));
+    if (change.shareKept < MIN_SHARE_KEPT) return undefined;
+    return { source, follow: (point) => change.follow(point) };
   }
 }

@@ -1,7 +1,7 @@
 import QuickLRU from 'quick-lru';
 import type { Place, Position } from '../protocol/target.ts';
 import type { VersionStore } from '../store/version-store.ts';
-import { alignPieces, followPoint, type Outline, outlineOf } from './outline.ts';
+import { FileChange, type Outline, outlineOf } from './outline.ts';
 import type { SourceFile, SourceFiles } from './source-files.ts';
 
 /** Follows places through edits. A note often waits while an agent edits the same file for another. */
@@ -9,7 +9,7 @@ export class SourceHistory {
   readonly #files: SourceFiles;
   readonly #store: VersionStore;
   readonly #outlines = new QuickLRU<string, Outline>({ maxSize: 50 });
-  readonly #alignments = new QuickLRU<string, Int32Array>({ maxSize: 50 });
+  readonly #changes = new QuickLRU<string, FileChange>({ maxSize: 50 });
 
   constructor(files: SourceFiles, store: VersionStore) {
     this.#files = files;
@@ -36,11 +36,10 @@ export class SourceHistory {
     const before = this.#outlines.get(version) ?? this.#store.load(version);
     if (!before) return undefined;
     this.#outlines.set(version, before);
-    const after = this.#outline(source);
     const key = `${version}>${source.version}`;
-    const alignment = this.#alignments.get(key) ?? alignPieces(before, after);
-    this.#alignments.set(key, alignment);
-    const now = followPoint(before, after, alignment, place);
+    const change = this.#changes.get(key) ?? new FileChange(before, this.#outline(source));
+    this.#changes.set(key, change);
+    const now = change.follow(place);
     return now && ('column' in place ? { ...place, ...now } : { ...place, line: now.line });
   }
 

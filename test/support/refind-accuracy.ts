@@ -117,6 +117,7 @@ export async function measureRefinding(page, project, { folder, file, query = ''
         file,
         place,
         edit,
+        deleted: !now,
         confidence,
         state,
         outcome,
@@ -130,13 +131,13 @@ export async function measureRefinding(page, project, { folder, file, query = ''
 /** Shares, from 0 to 1. */
 export function summarize(rows) {
   const share = (all, wanted) => all.filter(wanted).length / all.length;
-  const kept = rows.filter(({ edit }) => edit !== 'delete');
+  const kept = rows.filter(({ deleted }) => !deleted);
   return {
     cases: rows.length,
     right: share(kept, ({ outcome }) => outcome === 'right'),
     wrong: share(rows, ({ outcome }) => outcome === 'wrong'),
     gone: share(
-      rows.filter(({ edit }) => edit === 'delete'),
+      rows.filter(({ deleted }) => deleted),
       ({ state }) => state === 'gone',
     ),
     rightLines: share(rows, ({ line }) => line === 'right'),

@@ -91,7 +91,10 @@ const PAIRS = [
 export const EDITS = {
   ...SINGLE,
   'two at once'(html, node, salt) {
-    const both = PAIRS[salt % PAIRS.length].map((name) => SINGLE[name](html, node, salt));
+    const names = PAIRS[salt % PAIRS.length];
+    // With no words to tell them apart, the new sibling would be more like the target than the target itself.
+    if (names[0].startsWith('insert') && textsOf(node).length === 0) return undefined;
+    const both = names.map((name) => SINGLE[name](html, node, salt));
     return both.includes(undefined) ? undefined : both.flat();
   },
 };

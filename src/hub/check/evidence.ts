@@ -40,7 +40,7 @@ export class Evidence {
     this.#hub = hub;
     hub.notes.on('changed', (note, before) => {
       if (!before) this.#track(note.id, this.#onSent(note));
-      if (note.claim && note.claim.agent !== before?.claim?.agent) this.#track(note.id, this.#onClaimed(note.id));
+      if (note.claim && note.claim.agent !== before?.claim?.agent) this.#track(note.id, this.#onClaimed(note));
     });
   }
 
@@ -103,16 +103,17 @@ export class Evidence {
       await this.takePicture(tab, note.id, 'before', first.target.kind === 'page' ? {} : { key: first.key });
   }
 
-  async #onClaimed(id: number): Promise<void> {
+  async #onClaimed({ id, targets }: NoteRecord): Promise<void> {
     const hub = this.#hub;
-    await new Promise(setImmediate);
-    const note = await this.anchored(hub.notes.get(id));
-    const files = note.targets.flatMap(({ versions }) => Object.keys(versions));
+    // Before the agent has its answer, and so before it can edit.
+    const files = targets.flatMap(({ versions }) => Object.keys(versions));
     const baseline: Baseline = {
       at: Date.now(),
-      versions: Object.fromEntries(files.map((file) => [file, hub.resolver.history.remember(file) ?? ''])),
+      versions: Object.fromEntries(files.map((file) => [file, hub.resolver.files.read(file)?.version ?? ''])),
       targets: [],
     };
+    await new Promise(setImmediate);
+    const note = await this.anchored(hub.notes.get(id));
     const tab = await tabShowing(hub, note);
     const seen = tab && (await hub.finder.find(tab, soughtOf(note), true).catch(tolerate));
     const selector = seen?.sightings[0]?.selector;

@@ -1,6 +1,6 @@
 import QuickLRU from 'quick-lru';
 import { Layout } from '../../core/layout.ts';
-import { Refinder, type Refound } from '../../core/refind.ts';
+import { agreedBy, Refinder, type Refound } from '../../core/refind.ts';
 import type { NoteRecord } from '../../protocol/note.ts';
 import { encodeStampFile, STAMP_ATTRIBUTE } from '../../protocol/stamp.ts';
 import type { Anchor, Located, Look, Survey } from '../../protocol/survey-calls.ts';
@@ -16,11 +16,17 @@ export interface Sighting extends Located {
   anchor?: Anchor;
 }
 
-export type Sought = Pick<KeptTarget, 'target' | 'versions' | 'anchor'>;
+export interface Sought extends Pick<KeptTarget, 'key' | 'target' | 'versions'> {
+  /** The latest first. */
+  anchors: Anchor[];
+}
 
-/** A note's targets, each by its latest anchor. */
-export function soughtOf({ targets, baseline }: NoteRecord): Sought[] {
-  return targets.map((kept, at) => ({ ...kept, anchor: baseline?.targets[at]?.anchor ?? kept.anchor }));
+/** A note's targets, each with where it was at the claim and at the pick. */
+export function soughtOf({ targets, baseline }: Pick<NoteRecord, 'targets' | 'baseline'>): Sought[] {
+  return targets.map((kept, at) => ({
+    ...kept,
+    anchors: [baseline?.targets[at]?.anchor ?? [], kept.anchor ?? []].flat(),
+  }));
 }
 
 /** Finds targets again, by aligning their page as it was with the page as it is. */
@@ -28,6 +34,8 @@ export class Finder {
   readonly #store: VersionStore;
   readonly #resolver: Resolver;
   readonly #layouts = new QuickLRU<string, Layout>({ maxSize: 8 });
+  /** By target: where it was last found. Two small edits are easier to follow one by one than together. */
+  readonly #lastSeen = new QuickLRU<string, Anchor>({ maxSize: 2000 });
 
   constructor(store: VersionStore, resolver: Resolver) {
     this.#store = store;
@@ -57,19 +65,25 @@ export class Finder {
     });
     const [layout, now] = this.#layoutOf(survey);
     const refinders = new Map<string, Refinder | undefined>();
-    const results = targets.map(({ anchor }, at): Refound & { unproven?: true } => {
+    const refinderFrom = (id: string): Refinder | undefined => {
+      const before = refinders.has(id) ? undefined : this.#load(id);
+      if (!refinders.has(id)) refinders.set(id, before && new Refinder(before, now));
+      return refinders.get(id);
+    };
+    const results = targets.map(({ key, anchors: stored }, at): Refound & { unproven?: true } => {
       const [byStamp = [], bySelector = []] = survey.matches.slice(at * 2);
-      if (anchor?.layout === layout) return { state: 'found', index: anchor.index };
-      if (anchor && !refinders.has(anchor.layout)) {
-        const before = this.#load(anchor.layout);
-        refinders.set(anchor.layout, before && new Refinder(before, now));
-      }
-      const refinder = anchor && refinders.get(anchor.layout);
-      const aligned = anchor && refinder?.find(anchor.index);
+      const anchors = [this.#lastSeen.get(key) ?? [], stored].flat();
+      const unchanged = anchors.findLast((anchor) => anchor.layout === layout);
+      if (unchanged) return { state: 'found', index: unchanged.index };
+      const witnesses = anchors.flatMap(({ layout, index }) => {
+        const refinder = refinderFrom(layout);
+        return refinder ? { refinder, index } : [];
+      });
+      const aligned = agreedBy(witnesses);
       if (aligned?.state === 'found') return aligned;
       // The one element written at the target's place in the source, unless it is known to be another.
       const [stamped = -1, second] = byStamp;
-      if (stamped >= 0 && second === undefined && (refinder?.isUnclaimed(stamped) ?? true))
+      if (stamped >= 0 && second === undefined && witnesses.every(({ refinder }) => refinder.isUnclaimed(stamped)))
         return { state: 'found', index: stamped };
       // Written while the hub was away, in a tab since closed: there is no layout to go by.
       return (
@@ -85,7 +99,9 @@ export class Finder {
       const found = examined[at];
       if (!found || (unproven && found.text !== targets[at]?.target.text))
         return { state: state === 'gone' ? state : 'ambiguous', selector: null };
-      return { state, selector: found.selector, look: found.look, anchor: { layout, index: indexes[at] as number } };
+      const anchor = { layout, index: indexes[at] as number };
+      this.#lastSeen.set(targets[at]?.key as string, anchor);
+      return { state, selector: found.selector, look: found.look, anchor };
     });
     return { sightings, survey };
   }

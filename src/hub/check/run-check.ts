@@ -36,7 +36,8 @@ function wasRemovedFromSource({ resolver }: Hub, { target, versions }: KeptTarge
 
 function outcomeOf(hub: Hub, note: NoteRecord, at: number, { state, look }: Sighting, edited: string[]): Outcome {
   const kept = note.targets[at] as KeptTarget;
-  const before = note.baseline?.targets[at]?.look ?? kept.look;
+  const looks = [note.baseline?.targets[at]?.look, kept.look];
+  const before = looks.find((each) => each && !each.doubt) ?? looks.find(Boolean);
   if (state === 'gone' && wasRemovedFromSource(hub, kept, edited))
     return { changes: [{ what: 'element', before: subject(kept.target), after: 'removed' }] };
   if (state === 'gone')

@@ -161,6 +161,7 @@ test('the person sees before and after at the pin, and reopens the note with a r
   const agent = await project.mcp();
   await sendNote(page, BUY, 'say Order');
   await agent.text('watch');
+  expect((await agent.call('screenshot', { note: 1 })).content.map(({ type }) => type)).toContain('image');
   project.edit('index.html', '<section', '<section class="card"><button class="btn">Buy</button></section>\n<section');
   project.edit('index.html', /(Fresh fruit.*?)Buy/s, '$1Order');
   expect(await agent.text('reply', { id: 1, status: 'done', message: 'It says Order.' })).toContain(
@@ -173,7 +174,6 @@ test('the person sees before and after at the pin, and reopens the note with a r
   await expect(thread).toContainText('The page changed');
   for (const name of ['Before picture', 'After picture'])
     await expect.poll(() => thread.getByRole('img', { name }).evaluate(({ width }) => width)).toBeLessThan(300);
-  expect((await agent.call('screenshot', { note: 1 })).content.map(({ type }) => type)).toContain('image');
 
   await thread.getByRole('textbox').fill('and in green');
   await page.keyboard.press('Enter');

@@ -40,5 +40,5 @@ test('a pin follows its target, and a note whose target has gone is kept and lis
   await expect(pin(1)).toBeHidden();
   await root.getByRole('button', { name: 'Notes' }).first().click();
   await expect(root.getByRole('dialog')).toContainText(/Not on the page now.*rename/);
-  expect((await project.api('GET /notes/1')).targets[0].source).toBeNull();
+  expect((await project.api('GET /notes/1/locate')).targets).toEqual([{ state: 'gone', selector: null }]);
 });

@@ -68,6 +68,11 @@ export const noteOperations = {
           `Nothing matches ${input.selector} in tab ${tab.id}.`,
           'Check the selector.',
         );
+      // As at a person's click, so that an edit right after the answer is not taken for how the target was.
+      await hub.evidence.anchor(
+        tab,
+        targets.map(({ key }) => key),
+      );
       const fields = {
         key: randomUUID(),
         comment: input.comment,

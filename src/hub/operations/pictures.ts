@@ -77,7 +77,10 @@ export const pictureOperations = {
     rest: 'GET /notes/:id/image',
     readOnly: true,
     input: z.object({ id: noteId, which: z.enum(PICTURE_KINDS).default('before') }),
-    run: ({ hub }, { id, which }) => asBytes(notePicture(hub, id, which)),
+    async run({ hub }, { id, which }) {
+      await hub.evidence.complete(id);
+      return asBytes(notePicture(hub, id, which));
+    },
   }),
 
   screenshot: operation({
@@ -88,6 +91,7 @@ export const pictureOperations = {
     input: z.object({ selector: selector.optional(), note: noteId.optional() }),
     async run(context, { selector, note }) {
       if (note) {
+        await context.hub.evidence.complete(note);
         const pictures = picturesOfNote(context, note);
         return { success: true, filePath: pictures[0]?.filePath, pictures };
       }

@@ -35,7 +35,7 @@ async function stop(client: HubClient, site: string | undefined, flags: CommonFl
 
 export function addHubCommands(program: Command): void {
   addCommand(program, 'start', 'Start the hub alone, for the extension or curl.').action((flags: CommonFlags) =>
-    withClient(flags, {}, async (client) => {
+    withClient(flags, { standalone: true }, async (client) => {
       await client.connect('always');
       await printOperation(client, 'status', {}, flags);
     }),

@@ -1,7 +1,7 @@
 import WebSocket from 'ws';
 import { DeixisError } from '../protocol/errors.ts';
 import type { LinkClientCalls, LinkHubCalls } from '../protocol/link-calls.ts';
-import { type Input, Rpc } from '../protocol/rpc.ts';
+import { type Input, Rpc, withinLimit } from '../protocol/rpc.ts';
 
 const HANDSHAKE_TIMEOUT_MS = 10_000;
 
@@ -30,7 +30,7 @@ export function connect(apiBase: string, onWaiting?: OnWaiting): Promise<Connect
     maxPayload: 0,
   });
   const rpc = new Rpc<LinkHubCalls>(
-    (text) => socket.send(text),
+    (text) => socket.send(withinLimit(text)),
     (name, input) => name === 'waiting' && onWaiting?.(input as Input<OnWaiting>),
   );
   socket.on('message', (data) => rpc.receive(data.toString()));

@@ -5,18 +5,15 @@ import { DeixisError, type ErrorBody } from '../protocol/errors.ts';
 import { ensureFolder, FILE_MODE, storing } from '../store/files.ts';
 import { PACKAGE_DIR } from '../store/package-dir.ts';
 import { deixisHome, type Project } from '../store/project.ts';
+import { logPath } from '../store/pruning.ts';
 
 /** A hub allocates little at a time, and a small young generation keeps its resting size down. */
 const NODE_FLAGS = ['--max-semi-space-size=2'];
 
-export function logPath(project: Project): string {
-  return join(project.stateDir, 'hub.log');
-}
-
 /** Starts a hub process. Resolves once it serves, or has found that another already does. */
 export function launchHub(project: Project): Promise<void> {
   ensureFolder(project.stateDir);
-  const log = storing(logPath(project), () => openSync(logPath(project), 'a', FILE_MODE));
+  const log = storing(logPath(project.stateDir), () => openSync(logPath(project.stateDir), 'a', FILE_MODE));
   const hub = spawn(process.execPath, [...NODE_FLAGS, join(PACKAGE_DIR, 'dist', 'node', 'hub.js'), project.root], {
     cwd: deixisHome(),
     // A dev server's loaders and inspector flags are not for the hub.
@@ -35,7 +32,7 @@ export function launchHub(project: Project): Promise<void> {
     });
     hub.once('error', reject);
     hub.once('disconnect', () =>
-      reject(new DeixisError('disconnected', 'The hub exited while starting.', `See ${logPath(project)}.`)),
+      reject(new DeixisError('disconnected', 'The hub exited while starting.', `See ${logPath(project.stateDir)}.`)),
     );
   });
 }

@@ -18,12 +18,14 @@ function heldError(note: NoteRecord): DeixisError {
   return new DeixisError('held', `Note ${note.id} ${cause}.`, 'Leave it, or take it over with takeOver.');
 }
 
+function settledError({ id, status }: NoteRecord): DeixisError {
+  return new DeixisError('conflict', `Note ${id} is ${status}.`, 'The person reopens it by replying.');
+}
+
 export function claim(note: NoteRecord, agent: Claimant, now: number, takeOver = false): NoteRecord {
   const rival = note.claim && note.claim.agent !== agent.name ? [note.claim.agent] : [];
   if (rival.length > 0 && !takeOver) throw heldError(note);
-  if (isSettled(note)) {
-    throw new DeixisError('conflict', `Note ${note.id} is ${note.status}.`, 'The person reopens it by replying.');
-  }
+  if (isSettled(note)) throw settledError(note);
   return {
     ...note,
     status: 'claimed',
@@ -44,9 +46,10 @@ export function evict(note: NoteRecord, now: number): NoteRecord {
   return { ...release(note, now), lastHolder: undefined, barred: [...(note.barred ?? []), note.claim.agent] };
 }
 
-/** A late reply stands, unless another agent has claimed the note or the person has sent this one away. */
+/** A late reply stands, unless another agent has claimed the note, or the person has sent this one away or withdrawn it. */
 export function assertMayReply(note: NoteRecord, agent: string): void {
   if (note.claim ? note.claim.agent !== agent : note.barred?.includes(agent)) throw heldError(note);
+  if (isSettled(note) && note.lastHolder !== agent) throw settledError(note);
 }
 
 export function reply(
@@ -60,8 +63,10 @@ export function reply(
   if (status === 'release' && !message) return release(note, now);
   const answered = append(note, { from: 'agent', agent: agent.name, status, message, at: now });
   if (status === 'release') return release(answered, now);
-  if (status === 'progress') return isSettled(note) ? answered : claim(answered, agent, now);
-  return { ...answered, status, claim: null, lastHolder: agent.name, accepted: false, check: undefined };
+  // The person wrote again while the agent worked. The answer is shown, and their words still wait for an agent.
+  if (note.unread && !note.claim) return answered;
+  if (status === 'progress') return isSettled(note) ? answered : claim({ ...answered, unread: false }, agent, now);
+  return { ...answered, status, unread: false, claim: null, lastHolder: agent.name, accepted: false, check: undefined };
 }
 
 export function answer(note: NoteRecord, { action, key, message }: PersonAnswer, now: number): NoteRecord {
@@ -70,14 +75,9 @@ export function answer(note: NoteRecord, { action, key, message }: PersonAnswer,
   const entry: ThreadEntry = { from: 'person', message, at: now, key };
   if (action === 'dismiss') {
     const dismissed = append(evict(note, now), { ...entry, status: 'dismissed' });
-    return { ...dismissed, status: 'dismissed', accepted: true };
+    return { ...dismissed, status: 'dismissed', lastHolder: undefined, unread: false, accepted: true };
   }
-  return { ...append(note, entry), status: 'open', claim: null, accepted: false, check: undefined };
-}
-
-/** The person's words that an agent has not been handed yet must not be closed by its `done`. */
-export function hasUnreadReply(note: NoteRecord): boolean {
-  return note.status === 'open' && note.thread.at(-1)?.from === 'person';
+  return { ...append(note, entry), status: 'open', claim: null, unread: true, accepted: false, check: undefined };
 }
 
 /** This agent has given the note back, with a reason, since the person last wrote. */
@@ -90,7 +90,8 @@ function append(note: NoteRecord, entry: ThreadEntry): NoteRecord {
   // A run of progress lines is a status, not a conversation: only the latest is worth keeping.
   const replaces = entry.status === 'progress' && note.thread.at(-1)?.status === 'progress';
   const thread = [...(replaces ? note.thread.slice(0, -1) : note.thread), entry];
-  if (thread.length > MAX_THREAD_ENTRIES) {
+  const closes = !isSettled(note) && (entry.status === 'dismissed' || entry.status === 'done');
+  if (thread.length > MAX_THREAD_ENTRIES + Number(closes)) {
     throw new DeixisError('too_large', `Note ${note.id} has ${MAX_THREAD_ENTRIES} messages.`, 'Start a new note.');
   }
   return { ...note, thread, updatedAt: entry.at };

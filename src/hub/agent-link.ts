@@ -5,17 +5,20 @@ import { PROTOCOL } from '../protocol/constants.ts';
 import { DeixisError } from '../protocol/errors.ts';
 import { fromLink, type LinkClientCalls, type LinkHubCalls, type WaitingNote } from '../protocol/link-calls.ts';
 import type { NoteRecord } from '../protocol/note.ts';
-import { type Output, Rpc } from '../protocol/rpc.ts';
+import type { Output, Rpc } from '../protocol/rpc.ts';
 import { validate } from '../protocol/validate.ts';
 import { dispatch, findOperation } from './dispatch.ts';
 import type { Hub } from './hub.ts';
+import { serveCalls } from './socket-calls.ts';
 
 const MAX_ANNOUNCED = 100;
+const MAX_LINKS = 200;
 
 /** A client that stays connected: an MCP server, a command, a runner or a plugin. It has shown the token. */
 export class Link {
   agent: Claimant | undefined;
   keepAlive = false;
+  #greeted = false;
   readonly #hub: Hub;
   readonly #rpc: Rpc<LinkClientCalls>;
   readonly #closed = new AbortController();
@@ -25,11 +28,7 @@ export class Link {
 
   constructor(hub: Hub, socket: WebSocket) {
     this.#hub = hub;
-    this.#rpc = new Rpc(
-      (text) => socket.send(text),
-      (name, input) => this.#handle(name, input),
-    );
-    socket.on('message', (data) => this.#rpc.receive(data.toString()));
+    this.#rpc = serveCalls(socket, (name, input) => this.#handle(name, input));
     socket.on('close', () => this.#close());
     hub.links.add(this);
   }
@@ -43,9 +42,14 @@ export class Link {
   }
 
   #hello(input: unknown): Output<LinkHubCalls['hello']> {
-    const { agent, bound, listening, keepAlive, subscribe } = validate(fromLink.hello, input);
+    const { agent, bound, listening, keepAlive, standalone, subscribe } = validate(fromLink.hello, input);
+    if (this.#greeted) throw new DeixisError('bad_input', 'This link has already said hello.');
+    if (this.#hub.links.size > MAX_LINKS)
+      throw new DeixisError('too_many', `${MAX_LINKS} commands and agents are connected.`, 'End some of them.');
+    this.#greeted = true;
     this.agent = agent ? { name: agent, bound } : undefined;
     this.keepAlive = keepAlive;
+    this.#hub.standalone ||= standalone;
     if (this.agent) this.#hub.notes.renew(this.agent.name);
     if (this.agent && listening) this.#hub.queue.addRunner(this.agent, this.#closed.signal);
     if (subscribe) this.#subscribe();

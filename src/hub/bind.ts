@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { probe } from '../client/probe.ts';
 import { allowsRemote, isLoopbackName } from '../http/guards.ts';
 import { type Listener, listen, type Routes } from '../http/listener.ts';
@@ -8,6 +9,8 @@ import type { Project } from '../store/project.ts';
 
 const FIRST_PORT = 7318;
 const LAST_PORT = 7337;
+const RETRIES = 3;
+const RETRY_MS = 100;
 
 function wantedBinding(): { host: string; port?: number } {
   const { DEIXIS_HOST, DEIXIS_PORT } = process.env;
@@ -50,7 +53,7 @@ export async function bindHub(
   routes: Routes,
 ): Promise<{ address: Address; listener: Listener } | undefined> {
   const { host, port } = wantedBinding();
-  for (let round = 0; ; round++) {
+  for (let retries = 0; ; ) {
     const generation = lastGeneration(project.stateDir);
     const recorded = readAddress(project.stateDir);
     if (recorded) {
@@ -58,13 +61,18 @@ export async function bindHub(
       const listener = fits && (await tryListen(host, recorded.port, routes));
       if (listener) return { address: recorded, listener };
       if (await probe(apiBase(recorded))) return undefined;
+      // Its holder may have been a hub that has just died. Moving would break every saved URL.
+      if (fits && retries++ < RETRIES) {
+        await sleep(RETRY_MS);
+        continue;
+      }
     }
     let listener: Listener | undefined;
     for (const candidate of port === undefined ? freePorts() : [port])
       listener ??= await tryListen(host, candidate, routes);
     if (!listener) {
       // A racing starter may hold the port and be about to record it.
-      if (round < 3) await new Promise((resolve) => setTimeout(resolve, 100));
+      if (retries++ < RETRIES) await sleep(RETRY_MS);
       else throw new DeixisError('port_taken', `Port ${port} is taken.`, 'Set DEIXIS_PORT to another, or unset it.');
       continue;
     }

@@ -35,7 +35,8 @@ export async function dispatch(caller: Caller, operation: Operation, raw: unknow
     return chosen;
   };
   const context: Context = { ...caller, agent, tab };
-  hub.lastCallAt = Date.now();
+  // Other projects' commands and hubs ask whether this one is there, which must not keep it there.
+  if (operation !== operations.health) hub.lastCallAt = Date.now();
   hub.notes.renew(agent.name);
   const result = await operation.run(context, input);
   if (!caller.asText) return result;

@@ -1,7 +1,8 @@
 import { EventEmitter } from 'node:events';
+import { DeixisError } from '../protocol/errors.ts';
 import { Sites } from '../sites/sites.ts';
 import { Resolver } from '../source/resolver.ts';
-import type { Address } from '../store/address.ts';
+import { type Address, isSuperseded } from '../store/address.ts';
 import { artifactsFolder } from '../store/artifact-store.ts';
 import { NoteStore } from '../store/note-store.ts';
 import { PictureStore } from '../store/picture-store.ts';
@@ -28,6 +29,7 @@ export class Hub extends EventEmitter<{ stop: [] }> {
   readonly links = new Set<Link>();
   readonly journals = new Journals();
   readonly pictures: PictureStore;
+  readonly versions: VersionStore;
   readonly finder: Finder;
   readonly evidence: Evidence;
   readonly notes: Notes;
@@ -36,19 +38,27 @@ export class Hub extends EventEmitter<{ stop: [] }> {
   readonly resolver: Resolver;
   readonly selections: Selections;
   lastCallAt = Date.now();
+  /** It was asked for on its own account (`start`, the dashboard, an artifact), so it outlasts its last site. */
+  standalone = false;
   #artifacts: Promise<Artifacts> | undefined;
 
   constructor(project: Project, address: Address) {
     super();
     this.project = project;
     this.address = address;
-    this.notes = new Notes(new NoteStore(project.stateDir));
+    this.notes = new Notes(
+      new NoteStore(project.stateDir, () => {
+        if (!isSuperseded(project.stateDir, address)) return;
+        this.emit('stop');
+        throw new DeixisError('disconnected', 'Another hub has taken the place of this one.', 'Try again.');
+      }),
+    );
     this.pictures = new PictureStore(project.stateDir);
     this.queue = new Queue(this.notes);
     this.sites = new Sites({ project, connect: (site, socket) => connectPage(this, site, socket) });
-    const versions = new VersionStore(project.stateDir);
-    this.resolver = new Resolver(project.root, () => [...this.sites.roots(), artifactsFolder(project)], versions);
-    this.finder = new Finder(versions, this.resolver);
+    this.versions = new VersionStore(project.stateDir);
+    this.resolver = new Resolver(project.root, () => [...this.sites.roots(), artifactsFolder(project)], this.versions);
+    this.finder = new Finder(this.versions, this.resolver);
     this.evidence = new Evidence(this);
     this.selections = new Selections(this.resolver);
 

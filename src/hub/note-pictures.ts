@@ -1,11 +1,11 @@
 import type { PictureKind } from '../protocol/drive-calls.ts';
 import { DeixisError } from '../protocol/errors.ts';
 import type { Picture } from '../protocol/link-calls.ts';
-import { PictureStore } from '../store/picture-store.ts';
+import { decodePicture, PictureStore } from '../store/picture-store.ts';
 import type { Hub } from './hub.ts';
 
 export function attachPicture(hub: Hub, id: number, which: PictureKind, base64: string): void {
-  hub.pictures.saveForNote(id, which, base64);
+  hub.pictures.saveForNote(id, which, decodePicture(base64));
   const note = hub.notes.get(id);
   hub.notes.commit({ ...note, pictures: [...new Set([...(note.pictures ?? []), which])] });
 }

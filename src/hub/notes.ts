@@ -7,6 +7,8 @@ import type { NoteStore } from '../store/note-store.ts';
 /** After a restart, how long an MCP server or runner has to come back for the notes that it held. */
 const RECONNECT_GRACE_MS = 15_000;
 
+const MAX_OPEN_NOTES = 10_000;
+
 export type NewNote = Pick<NoteRecord, 'key' | 'comment' | 'site' | 'tab' | 'page' | 'targets' | 'pictures'>;
 
 /** The project's notes. A change is on disk before anyone hears of it; only claims are made in memory first. */
@@ -53,6 +55,15 @@ export class Notes extends EventEmitter<{ changed: [note: NoteRecord, before: No
 
   /** Several are one batch. One whose key is known is returned as it is. */
   add(fresh: NewNote[]): NoteRecord[] {
+    if (
+      this.#open.size + fresh.filter(({ key }) => !this.#idByKey.has(key)).length >
+      Math.max(MAX_OPEN_NOTES, this.#open.size)
+    )
+      throw new DeixisError(
+        'too_many',
+        `${this.#open.size} notes are waiting.`,
+        'Have an agent answer or dismiss some.',
+      );
     const now = Date.now();
     const firstId = this.#idByKey.get(fresh[0]?.key ?? '') ?? this.#lastId + 1;
     const added: NoteRecord[] = [];
@@ -101,6 +112,13 @@ export class Notes extends EventEmitter<{ changed: [note: NoteRecord, before: No
       }
     });
     return this.#publish(note);
+  }
+
+  /** For a settled note, which is in no other index. */
+  remove(id: number): void {
+    this.#store.remove(id);
+    this.#idByKey.delete(this.get(id).key);
+    this.#byId.delete(id);
   }
 
   renew(agent: string): void {

@@ -11,18 +11,22 @@ import {
   type PageCalls,
   type Welcome,
 } from '../protocol/page-calls.ts';
-import { type Output, Rpc } from '../protocol/rpc.ts';
+import type { Output, Rpc } from '../protocol/rpc.ts';
 import type { Capture, KeptTarget } from '../protocol/target.ts';
 import { validate } from '../protocol/validate.ts';
 import type { Site } from '../sites/site.ts';
+import { decodePicture } from '../store/picture-store.ts';
 import { type Sought, soughtOf } from './check/finder.ts';
 import type { Hub } from './hub.ts';
 import { attachPicture, notePicture } from './note-pictures.ts';
 import { noteCard } from './note-views.ts';
+import { serveCalls } from './socket-calls.ts';
 import { Tab } from './tab.ts';
 
 /** The newest are enough for pins; the panel and the dashboard list the rest. */
 const MAX_CARDS = 1000;
+/** A page's own first scripts may keep it busy for long. It connects again if it is cut off. */
+const HELLO_WITHIN_MS = 60_000;
 
 type Handlers = {
   [Name in Exclude<keyof FromPage, 'hello'>]: (
@@ -61,6 +65,8 @@ const handlers: Handlers = {
   },
 
   async send(hub, tab, { drafts }) {
+    // First, since the page takes back a note that is refused: it must then not exist here.
+    const references = drafts.map(({ reference }) => reference && decodePicture(reference));
     const fresh = drafts.map(async (draft) => {
       const { key, comment, page, reference } = draft;
       const pictures = reference ? ['reference' as const] : undefined;
@@ -77,7 +83,7 @@ const handlers: Handlers = {
     const notes = hub.notes.add(await Promise.all(fresh));
     // In the same turn, so that no agent has the note before its picture is there.
     for (const [index, { id }] of notes.entries()) {
-      const reference = drafts[index]?.reference;
+      const reference = references[index];
       if (reference) hub.pictures.saveForNote(ownNote(hub, tab, id).id, 'reference', reference);
     }
     return notes.map(({ id }) => noteCard(ownNote(hub, tab, id)));
@@ -131,6 +137,7 @@ const handlers: Handlers = {
 /** Serves one page's socket. The site has already checked its Host and Origin. */
 export function connectPage(hub: Hub, site: Site, socket: WebSocket): void {
   let tab: Tab | undefined;
+  const silent = setTimeout(() => socket.terminate(), HELLO_WITHIN_MS);
 
   function welcome(hello: FromPage['hello']): Welcome {
     if (hello.project !== hub.project.id) {
@@ -144,25 +151,18 @@ export function connectPage(hub: Hub, site: Site, socket: WebSocket): void {
     const joined = new Tab(hello, site, socket, rpc);
     hub.tabs.add(joined);
     tab = joined;
+    clearTimeout(silent);
     // It fails only if the tab leaves meanwhile.
     site.content?.tabJoined?.(joined).catch(() => {});
     const notes = hub.notes.shownOn(site.id).slice(-MAX_CARDS).map(noteCard);
     return { project: hub.project.name, listeners: hub.queue.listening(), notes };
   }
 
-  const rpc: Rpc<PageCalls> = new Rpc<PageCalls>(
-    (text) => socket.send(text),
-    (name, input) => {
-      if (name === 'hello') return welcome(validate(fromPage.hello, input));
-      if (!tab || !Object.hasOwn(handlers, name))
-        throw new DeixisError('forbidden', 'A page may not send that message.');
-      tab.lastActivity = Date.now();
-      const known = name as keyof Handlers;
-      return handlers[known](hub, tab, validate(fromPage[known], input) as never);
-    },
-  );
-  socket.on('message', (data) => rpc.receive(data.toString()));
-  socket.on('close', () =>
-    rpc.close('The tab navigated or closed before it answered. Look at the page, then try again.'),
-  );
+  const rpc: Rpc<PageCalls> = serveCalls<PageCalls>(socket, (name, input) => {
+    if (name === 'hello') return welcome(validate(fromPage.hello, input));
+    if (!tab || !Object.hasOwn(handlers, name)) throw new DeixisError('forbidden', 'A page may not send that message.');
+    tab.lastActivity = Date.now();
+    const known = name as keyof Handlers;
+    return handlers[known](hub, tab, validate(fromPage[known], input) as never);
+  });
 }

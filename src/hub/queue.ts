@@ -1,8 +1,11 @@
 import { EventEmitter } from 'node:events';
 import { type Claimant, claim, gaveUp } from '../core/lifecycle.ts';
 import type { Job } from '../protocol/artifact.ts';
+import { DeixisError } from '../protocol/errors.ts';
 import type { NoteRecord } from '../protocol/note.ts';
 import type { Notes } from './notes.ts';
+
+const MAX_WAITERS = 100;
 
 /** What one `watch` hands over. */
 export interface Work {
@@ -63,6 +66,8 @@ export class Queue extends EventEmitter<{ listeners: [] }> {
     room: Waiter['room'],
     artifact?: string,
   ): Promise<Work> {
+    if (this.#waiters.size >= MAX_WAITERS)
+      throw new DeixisError('too_many', `${MAX_WAITERS} calls of watch are pending.`, 'Keep to one for each agent.');
     return new Promise((resolve) => {
       const giveUp = (): void => waiter.finish({ notes: [] });
       const timer = setTimeout(giveUp, timeoutMs);

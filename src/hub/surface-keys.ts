@@ -18,8 +18,10 @@ export function surfacePath(hub: Hub, purpose: 'view' | 'artifact', id: string):
   return `/${purpose}/${id}/${surfaceKey(hub, purpose, id)}`;
 }
 
-export function surfaceUrl({ address }: Hub, path: string): string {
-  return new URL(path, apiBase(address)).href;
+/** A link for the person to open. The hub then stays for it. */
+export function surfaceUrl(hub: Hub, path: string): string {
+  hub.standalone = true;
+  return new URL(path, apiBase(hub.address)).href;
 }
 
 const tickets = new QuickLRU<string, true>({ maxSize: 100, maxAge: TICKET_MS });

@@ -3,12 +3,13 @@ import * as z from 'zod';
 import { sameSecret } from '../http/guards.ts';
 import type { Arrival } from '../protocol/artifact.ts';
 import { DeixisError } from '../protocol/errors.ts';
-import { type Calls, Rpc } from '../protocol/rpc.ts';
+import type { Rpc } from '../protocol/rpc.ts';
 import type { DashboardCalls, ViewerCalls } from '../protocol/surface-calls.ts';
 import { validate } from '../protocol/validate.ts';
 import type { Artifacts } from './artifacts.ts';
 import { dispatch, findOperation } from './dispatch.ts';
 import type { Hub } from './hub.ts';
+import { serveCalls } from './socket-calls.ts';
 import { ACCESS, type Surface } from './surface-access.ts';
 import { redeemTicket, surfaceKey } from './surface-keys.ts';
 
@@ -19,15 +20,6 @@ const HELLO_WITHIN_MS = 10_000;
 
 const proof = z.object({ key: z.string().optional(), ticket: z.string().optional() });
 
-function serve<Remote extends Calls<Remote>>(
-  socket: WebSocket,
-  handle: (name: string, input: unknown) => unknown,
-): Rpc<Remote> {
-  const rpc = new Rpc<Remote>((text) => socket.send(text), handle);
-  socket.on('message', (data) => rpc.receive(data.toString()));
-  return rpc;
-}
-
 function call(hub: Hub, surface: Surface, name: string, input: unknown): Promise<unknown> {
   if (!(ACCESS[surface] as readonly string[]).includes(name))
     throw new DeixisError('forbidden', `The ${surface} may not do that.`);
@@ -37,6 +29,7 @@ function call(hub: Hub, surface: Surface, name: string, input: unknown): Promise
 
 /** An open page counts as use, so the hub stays for it. */
 function lookEvery(ms: number, hub: Hub, socket: WebSocket, look: () => void): void {
+  hub.standalone = true;
   const timer = setInterval(() => {
     hub.lastCallAt = Date.now();
     look();
@@ -46,7 +39,7 @@ function lookEvery(ms: number, hub: Hub, socket: WebSocket, look: () => void): v
 
 /** Serves one viewer, whose link has been checked. */
 export function connectViewer(hub: Hub, artifacts: Artifacts, id: string, socket: WebSocket): void {
-  const rpc = serve<ViewerCalls>(socket, (name, input) => call(hub, 'viewer', name, { ...(input as object), id }));
+  const rpc = serveCalls<ViewerCalls>(socket, (name, input) => call(hub, 'viewer', name, { ...(input as object), id }));
   let lastSent = '';
   const push = (changed: string, arrival?: Arrival): void => {
     if (changed !== id) return;
@@ -98,7 +91,7 @@ export function connectDashboard(hub: Hub, artifacts: Artifacts, socket: WebSock
     lookEvery(DASHBOARD_LOOK_MS, hub, socket, changed);
   }
 
-  const rpc: Rpc<DashboardCalls> = serve<DashboardCalls>(socket, (name, input) => {
+  const rpc: Rpc<DashboardCalls> = serveCalls<DashboardCalls>(socket, (name, input) => {
     if (admitted) return call(hub, 'dashboard', name, input);
     if (name === 'hello') return admit(input);
     throw new DeixisError('no_token', 'The dashboard has not shown its key.', 'Run `deixis dashboard`.');

@@ -7,6 +7,7 @@ import type { Site } from '../sites/site.ts';
 import type { PageReader } from '../source/page-reader.ts';
 
 const CALL_TIMEOUT_MS = 10_000;
+const TAB_LEFT = 'The tab navigated or closed before it answered. Look at the page, then try again.';
 
 /** A note waits for these reads, so a tab that is busy or reloading gets little time. */
 const READ_TIMEOUT_MS = 3000;
@@ -38,6 +39,7 @@ export class Tab implements PageReader {
     this.#rpc = rpc;
     this.#socket = socket;
     this.closed = new Promise((resolve) => socket.once('close', () => resolve()));
+    socket.once('close', () => rpc.close(TAB_LEFT));
   }
 
   call<Name extends keyof PageCalls>(
@@ -46,6 +48,7 @@ export class Tab implements PageReader {
     timeoutMs = CALL_TIMEOUT_MS,
   ): Promise<Output<PageCalls[Name]>> {
     return new Promise((resolve, reject) => {
+      if (this.#socket.readyState !== this.#socket.OPEN) throw new DeixisError('disconnected', TAB_LEFT);
       const timer = setTimeout(() => {
         const cause = `Tab ${this.id} did not answer within ${timeoutMs} ms.`;
         reject(

@@ -100,6 +100,7 @@ export class Composer {
       return undefined;
     }
     const { picks } = selection;
+    box.input.value = box.input.value.trim();
     const drafting = this.draft();
     box.input.value = '';
     this.reference = undefined;
@@ -128,7 +129,7 @@ export class Composer {
       // Keys sort by time, which keeps a batch in order.
       key: `${Date.now()}-${newKey()}`,
       reference: this.reference,
-      comment: box.input.value.trim(),
+      comment: box.input.value,
       page: pageInfo(),
       captures: await capturesOf(selection.picks),
     };

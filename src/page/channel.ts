@@ -1,6 +1,6 @@
 import { DeixisError, errorBody } from '../protocol/errors.ts';
 import type { HubCalls, Welcome } from '../protocol/page-calls.ts';
-import { type Input, type Output, Rpc } from '../protocol/rpc.ts';
+import { type Input, type Output, Rpc, withinLimit } from '../protocol/rpc.ts';
 import type { PageSocket } from './boot.ts';
 import { pageInfo } from './location.ts';
 import { boot, ignore, newKey } from './runtime.ts';
@@ -64,7 +64,10 @@ export class Channel {
   #open(): void {
     boot.clearTimeout(this.#retry);
     const socket = boot.openSocket();
-    const rpc = new Rpc<HubCalls>((text) => socket.readyState === 1 && socket.send(text), this.#listener.call);
+    const rpc = new Rpc<HubCalls>(
+      (text) => socket.readyState === 1 && socket.send(withinLimit(text)),
+      this.#listener.call,
+    );
     let refusal: string | undefined;
     this.#socket = socket;
     socket.onmessage = ({ data }) => rpc.receive(data);

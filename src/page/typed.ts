@@ -1,6 +1,6 @@
 // What the person types can come back in a URL (a GET form, a search box), so it is recognised there.
 import { hash32 } from '../core/hash.ts';
-import { maskUrl } from '../core/mask.ts';
+import { decodeParameter, maskUrl } from '../core/mask.ts';
 import { Shelf } from './storage.ts';
 
 const MAX_FIELDS = 50;
@@ -50,8 +50,7 @@ export function withoutTyped(text: string): string {
 export function safeUrl(url: string): string {
   return maskUrl(
     url,
-    (_name, value) =>
-      marks().includes(mark(new URLSearchParams(`v=${value}`).get('v') ?? '')) || withoutTyped(value) !== value,
+    (_name, value) => marks().includes(mark(decodeParameter(value))) || withoutTyped(value) !== value,
   );
 }
 

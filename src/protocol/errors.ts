@@ -44,7 +44,7 @@ export function errorBody(thrown: unknown): ErrorBody {
 }
 
 export function httpStatus(code: ErrorCode): number {
-  return HTTP_STATUS[code] ?? 500;
+  return Object.hasOwn(HTTP_STATUS, code) ? HTTP_STATUS[code] : 500;
 }
 
 export function hasCode(thrown: unknown, ...codes: string[]): boolean {

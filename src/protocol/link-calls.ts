@@ -14,6 +14,8 @@ export const fromLink = {
     listening: z.boolean().default(false),
     /** It keeps the hub from exiting when idle. */
     keepAlive: z.boolean().default(false),
+    /** It wants the hub for its own sake, so the hub outlasts its last site. */
+    standalone: z.boolean().default(false),
     /** It wants `waiting` messages. */
     subscribe: z.boolean().default(false),
   }),

@@ -73,6 +73,8 @@ export interface NoteRecord {
   /** Agents that were evicted or relieved of it. Their late replies do not stand. */
   barred?: string[];
   thread: ThreadEntry[];
+  /** The person has written, and no agent has claimed it and answered since. */
+  unread?: boolean;
   check?: Check;
   baseline?: Baseline;
   pictures?: PictureKind[];

@@ -1,3 +1,4 @@
+import { MAX_MESSAGE_BYTES } from './constants.ts';
 import { DeixisError, type ErrorBody, errorBody } from './errors.ts';
 
 /** Calls by name: each takes one argument and gives one result. */
@@ -73,6 +74,12 @@ export class Rpc<Remote extends Calls<Remote>> {
   #write(frame: Frame): void {
     this.#send(JSON.stringify(frame));
   }
+}
+
+/** The hub hangs up on a larger message, and a sender that then tried again would never get anything through. */
+export function withinLimit(text: string): string {
+  if (text.length * 3 < MAX_MESSAGE_BYTES || new Blob([text]).size <= MAX_MESSAGE_BYTES) return text;
+  throw new DeixisError('too_large', 'It is over 16 MiB. Send less.');
 }
 
 /** What the receiving end implements. */

@@ -36,6 +36,7 @@ export class Sites {
   #ended: SiteRecord[] = [];
   #lastOpening: Promise<unknown> = Promise.resolve();
   readonly #host: SiteHost;
+  #lapsed = false;
 
   constructor(host: SiteHost) {
     this.#host = host;
@@ -43,6 +44,11 @@ export class Sites {
 
   list(): Site[] {
     return [...this.#open.keys()];
+  }
+
+  /** None is left, and the last ended by itself: with its command, its owner or its idle time. */
+  get lastLapsed(): boolean {
+    return this.#lapsed && this.#open.size === 0;
   }
 
   /** Folders that count as inside the project. Ended sites count too, for the notes that they left. */
@@ -73,8 +79,9 @@ export class Sites {
     return opening;
   }
 
-  close(site: Site): void {
+  close(site: Site, lapsed = false): void {
     if (!this.#open.delete(site)) return;
+    this.#lapsed = lapsed;
     site.close();
     this.#ended = [...this.#ended, { ...site.record, background: false }].slice(-REMEMBERED_SITES);
     this.#save();
@@ -85,16 +92,15 @@ export class Sites {
     this.#save();
   }
 
-  /** Ends sites whose owner has exited or whose idle time is up, and says how many. */
-  sweep(hasTabs: (site: Site) => boolean): number {
+  /** Ends sites whose owner has exited or whose idle time is up. */
+  sweep(hasTabs: (site: Site) => boolean): void {
     const now = Date.now();
     const over = this.list().filter((site) => {
       const { ownerPid, idleTimeoutMs } = site.record;
       if (hasTabs(site)) site.lastUsedAt = now;
       return (ownerPid && !isRunning(ownerPid)) || (idleTimeoutMs && now - site.lastUsedAt > idleTimeoutMs);
     });
-    for (const site of over) this.close(site);
-    return over.length;
+    for (const site of over) this.close(site, true);
   }
 
   async #openNow({ port, allowRemote, heldUntil, ...spec }: SiteRequest): Promise<Site> {
@@ -160,7 +166,7 @@ export class Sites {
       const holders = this.#open.get(site);
       if (holders === undefined) return;
       this.#open.set(site, holders - 1);
-      if (holders === 1 && !site.record.background) this.close(site);
+      if (holders === 1 && !site.record.background) this.close(site, true);
     };
     this.#open.set(site, (this.#open.get(site) ?? 0) + 1);
     if (until.aborted) letGo();

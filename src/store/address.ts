@@ -15,7 +15,11 @@ export interface Address {
   generation: number;
 }
 
-const format = new JsonFormat<Address>(1, ({ port, token }) => Number.isInteger(port) && typeof token === 'string');
+const format = new JsonFormat<Address>(
+  1,
+  ({ root, host, port, token, generation }) =>
+    [port, generation].every(Number.isInteger) && [root, host, token].every((text) => typeof text === 'string'),
+);
 
 function fileOf(stateDir: string, generation: number): string {
   return join(stateDir, `hub.${generation}.json`);
@@ -28,6 +32,11 @@ export function lastGeneration(stateDir: string): number {
 
 export function readAddress(stateDir: string): Address | undefined {
   return format.read(fileOf(stateDir, lastGeneration(stateDir)));
+}
+
+/** Another hub has taken the place of the one at this address. Cheap enough to ask before every write. */
+export function isSuperseded(stateDir: string, { generation }: Address): boolean {
+  return existsSync(fileOf(stateDir, generation + 1));
 }
 
 /** The address of every project that this user has used Deixis in, running or not. */
@@ -79,7 +88,7 @@ export function markStopped(stateDir: string): void {
 }
 
 export function clearStopped(stateDir: string): void {
-  rmSync(join(stateDir, 'stopped'), { force: true });
+  if (wasStopped(stateDir)) storing(stateDir, () => rmSync(join(stateDir, 'stopped'), { force: true }));
 }
 
 export function wasStopped(stateDir: string): boolean {

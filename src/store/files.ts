@@ -58,7 +58,7 @@ export class JsonFormat<T extends object> {
     try {
       stored = JSON.parse(readFileSync(path, 'utf8'));
     } catch (thrown) {
-      if (hasCode(thrown, 'ENOENT')) return undefined;
+      if (hasCode(thrown, 'ENOENT', 'ENOTDIR')) return undefined;
       if (!(thrown instanceof SyntaxError)) {
         throw new DeixisError(
           'storage',
@@ -79,7 +79,14 @@ export class JsonFormat<T extends object> {
       return value as T;
     }
     const aside = `${path}.${Date.now()}.damaged`;
-    storing(path, () => renameSync(path, aside));
+    storing(path, () => {
+      try {
+        renameSync(path, aside);
+      } catch (thrown) {
+        // Another command has just done so.
+        if (!hasCode(thrown, 'ENOENT')) throw thrown;
+      }
+    });
     console.error(`${path} was damaged, and is set aside as ${aside}.`);
     return undefined;
   }

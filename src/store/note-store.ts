@@ -8,16 +8,22 @@ const format = new JsonFormat<NoteRecord>(
   (note) =>
     Number.isInteger(note.id) &&
     NOTE_STATUSES.includes(note.status) &&
+    [note.key, note.comment, note.page?.url].every((text) => typeof text === 'string') &&
+    !!note.page.viewport &&
     Array.isArray(note.targets) &&
+    note.targets.every((kept) => typeof kept?.target?.tag === 'string' && kept.versions) &&
     Array.isArray(note.thread) &&
-    typeof note.page?.url === 'string',
+    note.thread.every((entry) => typeof entry?.message === 'string'),
 );
 
 /** One file a note: a write costs the same however many there are, and damage stays within one. */
 export class NoteStore {
   readonly #folder: string;
+  readonly #assertOwner: () => void;
 
-  constructor(stateDir: string) {
+  /** `assertOwner` stops a hub that has been replaced: its next id may be another note's by now. */
+  constructor(stateDir: string, assertOwner: () => void) {
+    this.#assertOwner = assertOwner;
     this.#folder = join(stateDir, 'notes');
     ensureFolder(this.#folder);
   }
@@ -38,7 +44,10 @@ export class NoteStore {
   }
 
   save(note: NoteRecord): void {
+    this.#assertOwner();
     format.write(join(this.#folder, `${note.id}.json`), note);
+    // Again: a hub that took over during the write may have missed it, so it must not be acknowledged.
+    this.#assertOwner();
   }
 
   remove(id: number): void {

@@ -15,6 +15,12 @@ function typeOf(bytes: Buffer): 'webp' | 'png' {
   throw new DeixisError('bad_input', 'That is not a WebP or PNG picture.', 'Take it again.');
 }
 
+export function decodePicture(base64: string): Buffer {
+  const bytes = Buffer.from(base64, 'base64');
+  typeOf(bytes);
+  return bytes;
+}
+
 /** Notes' pictures, and agents' latest screenshots. */
 export class PictureStore {
   readonly #folder: string;
@@ -33,9 +39,7 @@ export class PictureStore {
     return `note-${note}-${which}.webp`;
   }
 
-  saveForNote(note: number, which: PictureKind, base64: string): void {
-    const bytes = Buffer.from(base64, 'base64');
-    typeOf(bytes);
+  saveForNote(note: number, which: PictureKind, bytes: Buffer): void {
     writeDurably(this.pathOf(PictureStore.nameOf(note, which)), bytes);
   }
 
@@ -51,6 +55,11 @@ export class PictureStore {
     if (this.#screenshots.push(name) > KEPT_SCREENSHOTS)
       rmSync(this.pathOf(this.#screenshots.shift() ?? ''), { force: true });
     return name;
+  }
+
+  removeScreenshotsBefore(time: number): void {
+    while (Number(this.#screenshots[0]?.split('-')[1]) < time)
+      rmSync(this.pathOf(this.#screenshots.shift() ?? ''), { force: true });
   }
 
   pathOf(name: string): string {

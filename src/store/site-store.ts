@@ -29,7 +29,14 @@ export interface StoredSites {
   sites: SiteRecord[];
 }
 
-const format = new JsonFormat<StoredSites>(1, ({ sites }) => Array.isArray(sites));
+const format = new JsonFormat<StoredSites>(
+  1,
+  ({ sites }) =>
+    Array.isArray(sites) &&
+    sites.every(
+      (site) => typeof site?.target === 'string' && typeof site.host === 'string' && Number.isInteger(site.port),
+    ),
+);
 
 export function readSites(stateDir: string): SiteRecord[] {
   return format.read(join(stateDir, 'sites.json'))?.sites ?? [];

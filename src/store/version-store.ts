@@ -1,6 +1,7 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { ensureFolder, writeDurably } from './files.ts';
+import { existsSync, readFileSync, rmSync, utimesSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { ensureFolder, storing, writeDurably } from './files.ts';
+import { filesBefore } from './pruning.ts';
 
 const FORMAT = 1;
 
@@ -17,9 +18,20 @@ export class VersionStore {
   }
 
   save(version: string, outline: Uint32Array): void {
-    if (existsSync(this.#path(version))) return;
+    const path = this.#path(version);
+    // Its date says when it was last wanted.
+    if (existsSync(path)) return storing(path, () => utimesSync(path, new Date(), new Date()));
     ensureFolder(this.folder);
-    writeDurably(this.#path(version), Buffer.from(outline.buffer, outline.byteOffset, outline.byteLength));
+    writeDurably(path, Buffer.from(outline.buffer, outline.byteOffset, outline.byteLength));
+  }
+
+  unusedSince(time: number): string[] {
+    const ending = `.v${FORMAT}`;
+    return filesBefore(this.folder, time).flatMap((name) => (name.endsWith(ending) ? basename(name, ending) : []));
+  }
+
+  remove(version: string): void {
+    rmSync(this.#path(version), { force: true });
   }
 
   load(version: string): Uint32Array | undefined {

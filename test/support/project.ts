@@ -1,12 +1,14 @@
-import { execFile, spawn } from 'node:child_process';
+import { execFile, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import {
   cpSync,
+  existsSync,
   mkdirSync,
   mkdtempSync,
   readdirSync,
   readFileSync,
   realpathSync,
+  renameSync,
   rmSync,
   writeFileSync,
 } from 'node:fs';
@@ -131,15 +133,40 @@ export class TestProject {
 
   /** Every byte that Deixis has stored, as one string. */
   stored() {
-    return readdirSync(this.env.DEIXIS_HOME, { recursive: true, withFileTypes: true })
-      .filter((entry) => entry.isFile())
-      .map((entry) => readFileSync(join(entry.parentPath, entry.name), 'latin1'))
-      .join('\n');
+    try {
+      return readdirSync(this.env.DEIXIS_HOME, { recursive: true, withFileTypes: true })
+        .filter((entry) => entry.isFile())
+        .map((entry) => readFileSync(join(entry.parentPath, entry.name), 'latin1'))
+        .join('\n');
+    } catch (thrown) {
+      // A file was renamed into place meanwhile. Leaving it out could hide what it holds.
+      if (thrown.code === 'ENOENT' && existsSync(this.env.DEIXIS_HOME)) return this.stored();
+      throw thrown;
+    }
+  }
+
+  /** The ids of the hub processes for this project, serving or not. */
+  hubProcesses() {
+    return execFileSync('ps', ['-A', '-ww', '-o', 'pid=,args='], { encoding: 'utf8' })
+      .split('\n')
+      .filter((line) => line.endsWith(`hub.js ${this.root}`))
+      .map((line) => Number.parseInt(line, 10));
   }
 
   stateDir() {
     const projects = join(this.env.DEIXIS_HOME, 'projects');
     return join(projects, readdirSync(projects)[0]);
+  }
+
+  /** Makes every write to a folder of the state fail, for root too. Gives the way back. */
+  breakFolder(name) {
+    const folder = join(this.stateDir(), name);
+    renameSync(folder, `${folder}-away`);
+    writeFileSync(folder, '');
+    return () => {
+      rmSync(folder);
+      renameSync(`${folder}-away`, folder);
+    };
   }
 
   onClose(cleanup) {

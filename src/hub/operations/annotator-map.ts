@@ -98,7 +98,8 @@ export const annotatorOperations = {
     async run(context) {
       const read = (await notesOfTab(context)).filter((note) => returned.has(note.thread) && !note.claim);
       const agent = { name: context.agent.name || 'agent', bound: false };
-      for (const note of read) context.hub.notes.commit(reply(note, agent, 'done', '', Date.now()));
+      for (const note of read)
+        context.hub.notes.commit(reply({ ...note, unread: false }, agent, 'done', '', Date.now()));
       await showOperations.clearSelections.run(context, {});
       return { success: true, done: read.length };
     },

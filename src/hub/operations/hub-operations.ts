@@ -54,7 +54,14 @@ export const hubOperations = {
     run({ hub }) {
       const site = hub.tabs.list()[0]?.site ?? hub.sites.list().at(-1);
       const { siteDir = null, allowEval = true } = site ? siteView(site) : {};
-      return { status: 'ok', version, uptimeMs: Date.now() - hub.startedAt, siteDir, allowEval };
+      return {
+        status: 'ok',
+        version,
+        uptimeMs: Date.now() - hub.startedAt,
+        siteDir,
+        allowEval,
+        tabs: hub.tabs.list().length,
+      };
     },
   }),
 
@@ -107,8 +114,9 @@ export const hubOperations = {
     readOnly: false,
     input: none,
     run({ hub }) {
-      markStopped(hub.project.stateDir);
+      // First, so that it stops even when the mark cannot be written.
       hub.emit('stop');
+      markStopped(hub.project.stateDir);
       return { stopped: true };
     },
   }),

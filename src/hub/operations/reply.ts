@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { assertMayReply, hasUnreadReply, reply } from '../../core/lifecycle.ts';
+import { assertMayReply, reply } from '../../core/lifecycle.ts';
 import { oneLine, plural, quote } from '../../core/text.ts';
 import { DeixisError } from '../../protocol/errors.ts';
 import { type Check, type Note, REPLY_STATUSES, type ReplyStatus } from '../../protocol/note.ts';
@@ -12,6 +12,8 @@ import { message, noteId } from './fields.ts';
 interface Replied {
   note: Note;
   check?: Check;
+  /** The person has written again, so the note stays open. */
+  unread?: true;
 }
 
 const NEXT_STEP: Record<Note['status'], string> = {
@@ -34,12 +36,13 @@ async function replyTo(
   assertMayReply(hub.notes.get(id), agent.name);
   const check = status === 'done' ? await runCheck(hub, id) : undefined;
   // Read again: the check takes a moment, in which the person or another agent may have acted.
-  const before = hub.notes.get(id);
-  let note = reply(before, agent, status, text, Date.now());
+  let note = reply(hub.notes.get(id), agent, status, text, Date.now());
   if (check) note = { ...note, check };
-  // The person wrote again while the agent worked. The answer is shown, and their words still wait for an agent.
-  if (hasUnreadReply(before)) note = { ...note, status: 'open', claim: null };
-  return { note: noteView(hub.notes.commit(note), hub.resolver), check };
+  return {
+    note: noteView(hub.notes.commit(note), hub.resolver),
+    check,
+    unread: (note.unread && status !== 'release') || undefined,
+  };
 }
 
 function formatCheck({ verdict, reason, changes, errors }: Check): string {
@@ -115,8 +118,7 @@ export const replyOperations = {
     text(result) {
       if ('released' in result) return `Released ${plural(result.released, 'note')}.`;
       if ('delivered' in result) return `Shown in ${plural(result.delivered, 'tab')}.`;
-      const { note, check } = result;
-      const unread = note.status === 'open' && note.thread.at(-2)?.from === 'person';
+      const { note, check, unread } = result;
       return `Note ${note.id} ${NEXT_STEP[note.status]}${unread ? ' The person has written again: call watch.' : ''}${check ? `\n${formatCheck(check)}` : ''}`;
     },
   }),

@@ -1,8 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import * as z from 'zod';
 import { jobBrief } from '../../artifacts/job-text.ts';
+import { probe } from '../../client/probe.ts';
 import { plural } from '../../core/text.ts';
 import type { NoteRecord } from '../../protocol/note.ts';
+import { allAddresses, apiBase } from '../../store/address.ts';
 import type { Hub } from '../hub.ts';
 import { noteView } from '../note-views.ts';
 import { operation } from '../operation.ts';
@@ -12,6 +14,7 @@ import { handOver } from './jobs.ts';
 const DEFAULT_WAIT_MS = 45_000;
 /** Room for the lines that follow the briefs. */
 const FOOTER_BYTES = 300;
+const OTHER_HUB_TIMEOUT_MS = 1000;
 
 function howManyFit(hub: Hub, batch: NoteRecord[]): number {
   let bytes = FOOTER_BYTES;
@@ -22,14 +25,22 @@ function howManyFit(hub: Hub, batch: NoteRecord[]): number {
   return over < 0 ? batch.length : Math.max(1, over);
 }
 
-function whyEmpty(hub: Hub, agent: string): string {
+/** The usual cause of silence: the agent runs in one project or work tree, and the person's page is of another. */
+async function projectsWithTabs({ project }: Hub): Promise<string[]> {
+  const others = allAddresses().filter(({ root }) => root !== project.root);
+  const states = await Promise.all(others.map((address) => probe(apiBase(address), OTHER_HUB_TIMEOUT_MS)));
+  return others.filter((_, index) => states[index]?.tabs).map(({ root }) => root);
+}
+
+async function whyEmpty(hub: Hub, agent: string): Promise<string> {
   const lines = ['No note yet. Call watch again to keep listening.'];
   if (hub.tabs.list().length === 0) {
     const urls = hub.sites.list().map((site) => site.url);
     const step = urls.length > 0 ? `ask the person to open ${urls.join(' or ')}` : 'start a site with open';
-    lines.push(
-      `No tab is connected to the hub of ${hub.project.root}: ${step}. A page of another project or work tree has its own hub.`,
-    );
+    lines.push(`No tab is connected to the hub of ${hub.project.root}: ${step}.`);
+    const others = (await projectsWithTabs(hub)).slice(0, 5).join(', ');
+    if (others)
+      lines.push(`Another project's hub has tabs: ${others}. Its notes go only to an agent there (or with --root).`);
   }
   for (const holder of new Set(hub.notes.held().map((note) => note.claim?.agent))) {
     const ids = hub.notes

@@ -2,7 +2,8 @@
 // then those that its text inherits from. The hub finds where each is written (source/styles.ts).
 import { selectorKey, variablesIn } from '../../core/css-text.ts';
 import { hash32 } from '../../core/hash.ts';
-import { maskCss, maskUrl } from '../../core/mask.ts';
+import { maskUrl } from '../../core/mask.ts';
+import { maskCss } from '../../core/mask-css.ts';
 import { clip } from '../../core/text.ts';
 import { MAX_DECLARATIONS, MAX_STYLE_BLOCKS } from '../../protocol/constants.ts';
 import { STAMP_ATTRIBUTE } from '../../protocol/stamp.ts';

@@ -6,7 +6,7 @@
 // and `by` is the rule that beats it. Both are in the files as they are now.
 import QuickLRU from 'quick-lru';
 import { loneClass } from '../../core/css-text.ts';
-import { maskCss } from '../../core/mask.ts';
+import { maskCss } from '../../core/mask-css.ts';
 import type { BlockClue, SheetClue, StyleClues } from '../../protocol/style-clues.ts';
 import type { Overridden, Place, Position, Rule } from '../../protocol/target.ts';
 import type { PageReader } from '../page-reader.ts';

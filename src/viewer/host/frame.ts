@@ -64,8 +64,13 @@ export class Frame {
   }
 
   pick(): void {
-    this.#iframe?.focus();
+    this.#focus();
     this.#tell({ type: 'pick' });
+  }
+
+  /** Focusing a frame that has the focus blurs it first, and that can land after its own element has taken it. */
+  #focus(): void {
+    if (document.activeElement !== this.#iframe) this.#iframe?.focus();
   }
 
   #tell(message: ToFrame): void {
@@ -80,7 +85,7 @@ export class Frame {
     const [next] = this.#arrivals;
     if (next?.patch?.from === this.#stamp) {
       this.#patchingTo = next.patch.to;
-      if (next.focus && document.hasFocus()) this.#iframe?.focus();
+      if (next.focus && document.hasFocus()) this.#focus();
       this.#tell({ type: 'patch', patch: next.patch, focus: next.focus });
       this.#stamp = undefined;
       this.#watchdog = setTimeout(() => this.#retire(), ANSWER_WITHIN_MS * 4);

@@ -44,7 +44,13 @@ export function parserOptions(): { sourceCodeLocationInfo: true; treeAdapter: ty
   };
   return {
     sourceCodeLocationInfo: true,
-    treeAdapter: { ...defaultTreeAdapter, onItemPush, onItemPop: () => void depth-- },
+    treeAdapter: {
+      ...defaultTreeAdapter,
+      onItemPush,
+      onItemPop: () => void depth--,
+      // The default copies the place at every word of a text, which is a fifth of the whole parse.
+      updateNodeSourceCodeLocation: (node, end) => void Object.assign(node.sourceCodeLocation ?? {}, end),
+    },
   };
 }
 

@@ -45,7 +45,8 @@ export function checkBudgets(pageOutputs) {
     ['tools/list for notes and page driving', toolListBytes(), 5000],
   ];
   for (const [name, bytes, budget] of rows) {
-    console.log(`${name}: ${bytes} of ${budget} bytes${bytes > budget ? ' — OVER BUDGET' : ''}`);
+    // Not on stdout, which `npm run sbom` needs for itself.
+    console.error(`${name}: ${bytes} of ${budget} bytes${bytes > budget ? ' — OVER BUDGET' : ''}`);
     if (bytes > budget) process.exitCode = 1;
   }
 }

@@ -2,22 +2,17 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { checkBudgets, withImports } from './budgets.js';
 import { buildExtension } from './build-extension.js';
-import { bundleForBrowser, bundleForNode, evaluate, root, squeeze } from './bundle.js';
+import { bundleForBrowser, bundleForNode, root, shippedInputs, squeeze } from './bundle.js';
 import { declarePlugins } from './declarations.js';
+import { fingerprint, isBuiltFrom, recordBuild } from './fingerprint.js';
+import { writeLicenses } from './licenses.js';
+import { toolsModule } from './tools-module.js';
 
+const inputs = fingerprint();
+if (isBuiltFrom(inputs)) process.exit();
 rmSync(join(root, 'dist'), { recursive: true, force: true });
 
-const { catalog } = await evaluate('src/hub/operations/catalog.ts');
-const toolsModule = {
-  name: 'tools',
-  setup(bundler) {
-    bundler.onResolve({ filter: /^deixis:tools$/ }, ({ path }) => ({ path, namespace: 'tools' }));
-    bundler.onLoad({ filter: /./, namespace: 'tools' }, () => ({
-      contents: JSON.stringify({ tools: catalog().filter(({ tool }) => tool) }),
-      loader: 'json',
-    }));
-  },
-};
+const tools = await toolsModule();
 
 // Each program is bundled apart, so that none loads what only another needs.
 const node = { outdir: 'dist/node', splitting: true };
@@ -49,7 +44,8 @@ const [page] = await Promise.all([
     ...node,
     entryPoints: { cli: 'src/cli/main.ts' },
     chunkNames: 'cli-[name]-[hash]',
-    plugins: [toolsModule],
+    plugins: [tools],
+    alias: { '@modelcontextprotocol/server/_shims': './src/mcp/sdk-shims.ts' },
   }),
   bundleForNode({
     ...node,
@@ -66,3 +62,7 @@ writeFileSync(join(root, 'dist/page/blank.html'), '<!doctype html><title>Deixis<
 
 await squeeze(withImports(page.metafile.outputs, 'dist/page/main.js'));
 checkBudgets(page.metafile.outputs);
+writeLicenses(root, [...shippedInputs]);
+if (!process.exitCode) recordBuild(inputs);
+// Another Node's gzip may count a few bytes more, which is no reason to fail someone's install.
+if (process.env.npm_lifecycle_event === 'prepare') process.exitCode = 0;

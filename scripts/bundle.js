@@ -20,8 +20,18 @@ const cssAsText = {
   },
 };
 
+/** Every file that has put a byte into a bundle that ships. */
+export const shippedInputs = new Set();
+
+async function bundle({ ships = true, ...options }) {
+  const result = await build(options);
+  for (const { inputs } of ships ? Object.values(result.metafile.outputs) : [])
+    for (const [input, { bytesInOutput }] of Object.entries(inputs)) if (bytesInOutput > 0) shippedInputs.add(input);
+  return result;
+}
+
 export function bundleForBrowser(options) {
-  return build({ ...common, target: 'es2022', tsconfig: 'tsconfig.browser.json', plugins: [cssAsText], ...options });
+  return bundle({ ...common, target: 'es2022', tsconfig: 'tsconfig.browser.json', plugins: [cssAsText], ...options });
 }
 
 /** A second minifier, which inlines what esbuild leaves: 3% less to gzip. It is slow, so only the eager code gets it. */
@@ -37,7 +47,7 @@ export async function squeeze(files) {
 }
 
 export function bundleForNode(options) {
-  return build({
+  return bundle({
     ...common,
     platform: 'node',
     target: 'node20.19',
@@ -55,6 +65,6 @@ export function bundleForNode(options) {
 /** Runs a module of src at build time, and gives its exports. */
 export async function evaluate(entry, options) {
   const outfile = resolve(root, 'dist/node/evaluated.tmp.js');
-  await bundleForNode({ entryPoints: [entry], outfile, ...options });
+  await bundleForNode({ entryPoints: [entry], outfile, ships: false, ...options });
   return import(`${pathToFileURL(outfile)}?${entry}`).finally(() => rm(outfile));
 }

@@ -1,15 +1,17 @@
 // What `npm install` puts on disk, for the packed package and for each peer that does the same job.
-import { execFileSync } from 'node:child_process';
+
 import { lstatSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import spawn from 'cross-spawn';
 import { inScratch, REPO } from '../scratch.js';
 
 const { dependencies } = JSON.parse(readFileSync(join(REPO, 'bench/package.json'), 'utf8'));
 const PEERS = { agentation: ['agentation', 'agentation-mcp'], 'code-inspector': ['code-inspector-plugin'] };
 
 function npm(cwd, ...args) {
-  const [command, ...before] = process.env.npm_execpath ? [process.execPath, process.env.npm_execpath] : ['npm'];
-  return execFileSync(command, [...before, ...args, '--silent'], { cwd, encoding: 'utf8' }).trim();
+  const { status, stdout, stderr } = spawn.sync('npm', [...args, '--loglevel=error'], { cwd, encoding: 'utf8' });
+  if (status !== 0) throw new Error(stderr);
+  return stdout.trim();
 }
 
 /** Peer dependencies are left out: the app has its own React and its own bundler. */
@@ -28,7 +30,7 @@ function install(folder, specs) {
 
 export function measure() {
   return inScratch(({ root }) => {
-    const ours = install(join(root, 'deixis'), [join(root, npm(root, 'pack', REPO))]);
+    const ours = install(join(root, 'deixis'), [join(root, npm(root, 'pack', REPO, '--foreground-scripts=false'))]);
     const peers = Object.entries(PEERS).map(([name, packages]) => [
       name,
       install(

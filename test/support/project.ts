@@ -28,6 +28,9 @@ export class TestProject {
   root;
   env;
   apiBase = '';
+  /** The Node and the copy of Deixis that commands are run with. */
+  node = process.execPath;
+  cliPath = CLI;
   #cleanups = [];
 
   constructor(name = 'project') {
@@ -66,7 +69,7 @@ export class TestProject {
   cli(args, { env = {}, cwd = this.root, input = '' } = {}) {
     return new Promise((done) => {
       const options = { cwd, env: { ...this.env, ...env }, maxBuffer: 1 << 28 };
-      const child = execFile(process.execPath, [CLI, ...args], options, (error, stdout, stderr) =>
+      const child = execFile(this.node, [this.cliPath, ...args], options, (error, stdout, stderr) =>
         done({ code: error?.code ?? 0, stdout, stderr }),
       );
       child.stdin.on('error', () => {}).end(input);
@@ -83,7 +86,7 @@ export class TestProject {
 
   /** Starts a command that keeps running. `line()` gives the next line that it prints. */
   spawn(args, { env = {} } = {}) {
-    const child = spawn(process.execPath, [CLI, ...args], { cwd: this.root, env: { ...this.env, ...env } });
+    const child = spawn(this.node, [this.cliPath, ...args], { cwd: this.root, env: { ...this.env, ...env } });
     const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
     const exited = once(child, 'exit').then(([code]) => code);
     this.onClose(() => (child.kill('SIGKILL') ? exited : undefined));
@@ -110,7 +113,7 @@ export class TestProject {
 
   /** A real MCP client on `deixis mcp`. `text(tool, args)` gives what the model would read. */
   async mcp(name = 'tester', { cwd = this.root } = {}) {
-    const transport = new StdioClientTransport({ command: process.execPath, args: [CLI, 'mcp'], cwd, env: this.env });
+    const transport = new StdioClientTransport({ command: this.node, args: [this.cliPath, 'mcp'], cwd, env: this.env });
     const client = new Client({ name, version: '1' });
     await client.connect(transport);
     this.onClose(() => client.close());

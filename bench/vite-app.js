@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { symlinkSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { pathToFileURL } from 'node:url';
 import { freePort, installed, REPO } from './scratch.js';
 
@@ -87,14 +88,15 @@ export async function startVite(project, tool, env = {}) {
   const vite = spawn(process.execPath, args, {
     cwd: project.root,
     env: { ...project.env, TOOL: tool, TOOL_PORT: String(toolPort), NO_COLOR: '1', ...env },
-    stdio: ['pipe', 'pipe', 'inherit'],
   });
+  const complaints = text(vite.stderr);
   const exited = once(vite, 'exit');
-  const stop = () => vite.kill() && exited;
+  // Asked to end while it scans dependencies, Vite can wait for ever.
+  const stop = () => vite.kill('SIGKILL') && exited;
   project.onClose(stop);
   await new Promise((resolve, reject) => {
-    vite.stdout.on('data', (text) => String(text).includes('Local:') && resolve());
-    exited.then(() => reject(new Error(`Vite exited, with ${tool}`)));
+    vite.stdout.on('data', (output) => String(output).includes('Local:') && resolve());
+    exited.then(async () => reject(new Error(`Vite exited, with ${tool}: ${await complaints}`)));
   });
   return { url: `http://127.0.0.1:${port}/`, startedAt, stop };
 }

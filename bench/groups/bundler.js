@@ -21,7 +21,10 @@ async function starts(project) {
     return ready;
   };
   const tools = Object.keys(served);
-  const ready = await inTurn(Object.fromEntries(tools.map((tool) => [tool, contestant(tool)])), { rounds: 11 });
+  const ready = await inTurn(Object.fromEntries(tools.map((tool) => [tool, contestant(tool)])), {
+    rounds: 7,
+    warmUp: 1,
+  });
   const row = (measure, times, note) => ({
     measure,
     unit: 'ms',

@@ -64,30 +64,45 @@ export async function serveGrid(project) {
   return (name, cells) => `${servers[TOOLS[name].plugin ?? 'none'].url}${name}.html?cells=${cells}`;
 }
 
-/** Runs `use` on a new tab with an empty cache. `busy(work)` gives the main thread's CPU time, in ms, for some work. */
-export async function inTab(browser, use) {
-  const page = await browser.newPage({ viewport: VIEWPORT });
+/** Reads a tab's main thread: `busy(work)` is its CPU time in ms for some work, and `quiet()` waits until it rests. */
+export async function meterOf(page) {
   const session = await page.context().newCDPSession(page);
   // CPU time, unlike the clock, hardly depends on what else the machine does.
   await session.send('Performance.enable', { timeDomain: 'threadTicks' });
-  const spent = async () =>
-    (await session.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'TaskDuration').value * 1000;
+  const metric = async (wanted) =>
+    (await session.send('Performance.getMetrics')).metrics.find(({ name }) => name === wanted).value;
+  const spent = async () => (await metric('TaskDuration')) * 1000;
   const busy = async (work) => {
     const before = await spent();
     await work();
     return (await spent()) - before;
   };
+  // Some tools never rest, so there is a limit.
+  const quiet = async (tries = 30, windowMs = 60) => {
+    while (tries-- > 0 && (await busy(() => sleep(windowMs))) > windowMs / 30);
+  };
+  return { session, metric, spent, busy, quiet };
+}
+
+export function painted(page) {
+  return page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
+}
+
+/** Runs `use` on a new tab with an empty cache. */
+export async function inTab(browser, use) {
+  const page = await browser.newPage({ viewport: VIEWPORT });
   try {
-    return await use(page, { busy, spent });
+    return await use(page, await meterOf(page));
   } finally {
     await page.close();
   }
 }
 
 /** Loads a page, and waits until its main thread has gone quiet, or as quiet as it gets. */
-export async function load(page, { busy }, url) {
+export async function load(page, { quiet }, url) {
   await page.goto(url);
-  await page.waitForSelector('.cell', { state: 'attached' });
-  await sleep(400);
-  for (let tries = 0; tries < 5 && (await busy(() => sleep(150))) > 5; tries++);
+  // Not a locator, whose own script would count as the page's work.
+  while (!(await page.evaluate(() => document.querySelector('.cell') !== null))) await sleep(100);
+  await sleep(300);
+  await quiet(5, 150);
 }

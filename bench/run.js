@@ -1,5 +1,6 @@
 // `npm run bench [-- group…] [--json]`: measures Deixis and its peers in turn, and prints one table.
-// A group is a module in groups/ whose `measure()` returns rows, as table.js describes them.
+// A group is a module in groups/ whose `measure()` returns rows, as table.js describes them. A slow one
+// exports `onlyWhenNamed`.
 import { readdirSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { basename, join } from 'node:path';
@@ -16,9 +17,11 @@ if (unknown) {
 
 const rows = [];
 for (const name of positionals.length > 0 ? positionals : groups) {
-  console.error(`Measuring ${name}…`);
   try {
-    rows.push(...(await (await import(`./groups/${name}.js`)).measure()).map(judge));
+    const group = await import(`./groups/${name}.js`);
+    if (group.onlyWhenNamed && positionals.length === 0) continue;
+    console.error(`Measuring ${name}, ${Math.round(process.uptime())} s in…`);
+    rows.push(...(await group.measure()).map(judge));
   } catch (thrown) {
     console.error(`The ${name} rows are missing:`, thrown);
     process.exitCode = 1;

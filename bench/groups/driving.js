@@ -1,7 +1,6 @@
 // An agent's calls into the page, through a real MCP client. Each tool has its own browser, on the same page.
-import { once } from 'node:events';
-import { createServer } from 'node:http';
 import { startMcp } from '../mcp-servers.js';
+import { servePlain } from '../plain-server.js';
 import { inScratch, installed, launchBrowser, until } from '../scratch.js';
 import { inTurn, timed } from '../timing.js';
 import { usualPage } from '../usual-page.js';
@@ -95,16 +94,4 @@ export function measure() {
       },
     ];
   });
-}
-
-async function servePlain(project) {
-  const server = createServer(({ url }, response) => {
-    const css = url.endsWith('.css');
-    response
-      .setHeader('content-type', css ? 'text/css' : 'text/html')
-      .end(project.read(css ? 'style.css' : 'index.html'));
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  project.onClose(() => server.close().closeAllConnections());
-  return `http://127.0.0.1:${server.address().port}/`;
 }

@@ -1,7 +1,8 @@
 // The resident memory of a server that has been used and then left alone.
-import { execFileSync, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startMcp } from '../mcp-servers.js';
+import { mebibytes } from '../memory.js';
 import { freePort, inScratch, launchBrowser, until } from '../scratch.js';
 import { usualPage } from '../usual-page.js';
 
@@ -9,10 +10,6 @@ const TABS = 3;
 const NOTES = 100;
 const FILES = 2000;
 const REST_MS = 30_000;
-
-function mebibytes(pid) {
-  return Number(execFileSync('ps', ['-o', 'rss=', '-p', String(pid)])) / 1024;
-}
 
 async function usedHub(project) {
   project.write(usualPage());

@@ -1,6 +1,6 @@
 // What a tool costs the page that it sits in: at load, while pointing, and at rest.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { CELL, inTab, load, serveGrid, TOOLS } from '../in-page-app.js';
+import { CELL, inTab, load, painted, serveGrid, TOOLS } from '../in-page-app.js';
 import { inScratch, launchBrowser } from '../scratch.js';
 import { inTurn, median } from '../timing.js';
 
@@ -12,7 +12,6 @@ const FRAMES = 60;
 
 const forEachTool = (make) => Object.fromEntries(Object.keys(TOOLS).map((name) => [name, make(name)]));
 const third = { target: '≤ ⅓', met: ({ deixis, best }) => deixis <= best / 3 };
-const painted = (page) => page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
 
 /** On the heading of one of the cells in view. */
 const pointAt = (index) => [(index % 10) * CELL.width + 30, (Math.floor(index / 10) % 9) * CELL.height + 16];

@@ -44,26 +44,30 @@ export function formatTable(rows) {
   const peer = ({ name, value }, unit) => `${figure(value, unit)} ${name}`;
   const compared = markdown([
     ['Measure', 'Deixis', 'Best peer', 'Ratio', 'Floor', 'Target', 'Met'],
-    ...rows.filter((row) => !('usual' in row)).map(({ measure, unit, deixis, best, ratio, floor, target, met }) => [
-      measure,
-      figure(deixis, unit),
-      best ? peer(best, unit) : '',
-      Number.isFinite(ratio) ? ratio.toFixed(2) : '',
-      figure(floor, unit),
-      target,
-      met ? 'yes' : 'NO',
-    ]),
+    ...rows
+      .filter((row) => !('usual' in row))
+      .map(({ measure, unit, deixis, best, ratio, floor, target, met }) => [
+        measure,
+        figure(deixis, unit),
+        best ? peer(best, unit) : '',
+        Number.isFinite(ratio) ? ratio.toFixed(2) : '',
+        figure(floor, unit),
+        target,
+        met ? 'yes' : 'NO',
+      ]),
   ]);
   const swept = markdown([
     ['Operation', 'Usual', 'Ten times', 'Ratio', 'Target', 'Met'],
-    ...rows.filter((row) => 'usual' in row).map(({ measure, unit, usual, deixis, target, met }) => [
-      measure,
-      figure(usual, unit),
-      figure(deixis, unit),
-      (deixis / usual).toFixed(1),
-      target,
-      met ? 'yes' : 'NO',
-    ]),
+    ...rows
+      .filter((row) => 'usual' in row)
+      .map(({ measure, unit, usual, deixis, target, met }) => [
+        measure,
+        figure(usual, unit),
+        figure(deixis, unit),
+        (deixis / usual).toFixed(1),
+        target,
+        met ? 'yes' : 'NO',
+      ]),
   ]);
   const notes = rows.flatMap(({ measure, unit, others, note }) => {
     const also = others.length > 0 && `Also ${others.map((each) => peer(each, unit)).join(', ')}.`;

@@ -49,7 +49,9 @@ export function measure() {
     }
     const fifth = Math.floor(samples.length / 5);
     const row = (measure, field, unit) => {
-      const fifths = [0, 1, 2, 3, 4].map((at) => median(samples.slice(at * fifth, (at + 1) * fifth).map((each) => each[field])));
+      const fifths = [0, 1, 2, 3, 4].map((at) =>
+        median(samples.slice(at * fifth, (at + 1) * fifth).map((each) => each[field])),
+      );
       return {
         measure: `Soak: ${measure}, last fifth`,
         unit,

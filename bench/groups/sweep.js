@@ -34,8 +34,14 @@ export function measure() {
         await compare(`${way}: ${name}`, operation);
       }
     }
-    await compare('Dashboard: open', opening('POST /dashboard', (page) => page.getByText('Reword this').first()));
-    await compare('Viewer: open', opening('POST /artifacts/ledger/open', (page) => page.frameLocator('iframe').locator('deixis-overlay')));
+    await compare(
+      'Dashboard: open',
+      opening('POST /dashboard', (page) => page.getByText('Reword this').first()),
+    );
+    await compare(
+      'Viewer: open',
+      opening('POST /artifacts/ledger/open', (page) => page.frameLocator('iframe').locator('deixis-overlay')),
+    );
     await compare('CLI: start', restart, ONCE);
   });
 }

@@ -69,7 +69,9 @@ export const REST = [
   rest('PUT /artifacts/:id', (world, round) => ({ id: 'ledger', html: artifactOf(world, round) })),
   rest('POST /artifacts/validate', (world, round) => ({ html: artifactOf(world, round) })),
   rest('GET /artifacts'),
-  ...['', '/versions', '/versions/:version'].map((path) => rest(`GET /artifacts/:id${path}`, { id: 'ledger', version: 1 })),
+  ...['', '/versions', '/versions/:version'].map((path) =>
+    rest(`GET /artifacts/:id${path}`, { id: 'ledger', version: 1 }),
+  ),
   rest('POST /artifacts/:id/restore', (_, round) => ({ id: 'ledger', version: 1 + (round % 2) })),
   rest('POST /artifacts/:id/open', { id: 'ledger' }),
   rest('DELETE /artifacts/:id', (_, round) => ({ id: `kept-${round}` })),

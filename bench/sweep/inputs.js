@@ -48,7 +48,8 @@ export function styleSheet(kilobytes) {
     const text = `${selector} {\n  margin: ${index % 5}px;\n  color: #${100 + (index % 500)};\n  border-radius: ${index % 9}px;\n}`;
     return index % 10 === 0 ? `@media (min-width: ${index % 900}px) {\n${text}\n}` : text;
   };
-  const own = 'main { display: grid; grid-template-columns: repeat(4, 1fr); font: 11px sans-serif }\n.act { color: teal }';
+  const own =
+    'main { display: grid; grid-template-columns: repeat(4, 1fr); font: 11px sans-serif }\n.act { color: teal }';
   return `${own}\n${repeat(kilobytes * 11.5, rule)}\n`;
 }
 
@@ -58,8 +59,14 @@ export function sourceFiles(count) {
   const file = (_, index) => {
     const stem = `app/${words(1)}/${words(1)}/${words(1)}-${index}`;
     return index % 10 === 0
-      ? [`${stem}.html`, `{% block ${words(1)} %}\n${repeat(12, () => `<div class="${words(1)}"><b>${words(5)}</b> {{ ${words(1)} }}</div>`)}\n{% endblock %}\n`]
-      : [`${stem}.js`, `${repeat(20, (line) => `export const ${words(1)}${line} = (${words(1)}) => '${words(4)}';`)}\n`];
+      ? [
+          `${stem}.html`,
+          `{% block ${words(1)} %}\n${repeat(12, () => `<div class="${words(1)}"><b>${words(5)}</b> {{ ${words(1)} }}</div>`)}\n{% endblock %}\n`,
+        ]
+      : [
+          `${stem}.js`,
+          `${repeat(20, (line) => `export const ${words(1)}${line} = (${words(1)}) => '${words(4)}';`)}\n`,
+        ];
   };
   return Object.fromEntries(Array.from({ length: count }, file));
 }

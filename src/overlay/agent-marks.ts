@@ -4,9 +4,8 @@ import { boxOf } from '../page/tree.ts';
 import type { Capture } from '../protocol/target.ts';
 import styles from './agent-marks.css';
 import { button, h } from './elements.ts';
-import { cover } from './highlight.ts';
 import type { Overlay } from './overlay.ts';
-import { placeBeside } from './placement.ts';
+import { coverRect, placeBeside } from './placement.ts';
 import { capturesOf } from './selection.ts';
 
 const SHOWN_MS = 6000;
@@ -40,7 +39,7 @@ export class AgentMarks {
     const callout = h('div', { class: 'card callout', role: 'status' }, words(agent, message));
     const parts = [...marks.map(({ box }) => box), ...(message ? [callout] : [])];
     const place = (): void => {
-      for (const { box, element } of marks) cover(box, element);
+      for (const { box, element } of marks) coverRect(box, boxOf(element), getComputedStyle(element).borderRadius);
       placeBeside(callout, boxOf(first));
     };
     const remove = (): void => {

@@ -33,6 +33,7 @@ export class Stillness {
   /** Keeps what is hovered now hovered, as well as what was before. */
   hold(root: Root): void {
     const rules = this.#hoverRules.get(root) ?? this.#enter(root);
+    if (rules.length === 0) return;
     for (const element of root.querySelectorAll(':hover')) if (!isOurs(element)) this.#hovered.add(element);
     const held = [...this.#hovered].filter((element) => element.getRootNode() === root);
     const paths = held.map(pathOf);

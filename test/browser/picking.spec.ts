@@ -11,6 +11,7 @@ import {
   sendNote,
   test,
 } from '../support/browser.ts';
+import { inspectPicture } from '../support/pixels.ts';
 
 const open = (page, project, body, head = '') => openSite(page, project, { 'index.html': html(body, head) });
 const comments = async (project) => (await project.api('GET /notes')).notes.map(({ comment }) => comment);
@@ -341,4 +342,26 @@ test('a page that wraps fetch, console and timers does not stop it', async ({ pa
   await page.keyboard.type('still works');
   await page.keyboard.press('Enter');
   await expect.poll(() => comments(project)).toEqual(['still works']);
+});
+
+test('the highlight follows the corners of what is pointed at, and goes with pick mode', async ({ page, project }) => {
+  const disc = 'position:fixed;inset:100px;width:200px;height:200px;border-radius:50%;background:#fff';
+  await open(page, project, `<div style="${disc}"></div>`);
+  const colours = async () => {
+    const [side, corner] = [
+      [98, 200],
+      [98, 102],
+    ];
+    return (await inspectPicture(page.context(), await page.screenshot(), [side, corner])).colours;
+  };
+  const [accent, white] = [
+    [0x5b, 0x50, 0xe8],
+    [255, 255, 255],
+  ];
+  await page.keyboard.press('Alt+p');
+  await page.mouse.move(200, 200);
+  await expect(overlay(page).root.locator('.label')).toHaveText('div index.html:5');
+  expect(await colours()).toEqual([accent, white]);
+  await page.keyboard.press('Escape');
+  expect(await colours()).toEqual([white, white]);
 });

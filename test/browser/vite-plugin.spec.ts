@@ -39,9 +39,9 @@ test('in a monorepo, a note names both places, and a line names what it renders'
   await page.keyboard.press('Alt+p');
   const label = overlay(page).root.locator('.label').first();
   await page.getByLabel('Save').hover({ force: true });
-  await expect(label).toHaveText(`ButtonProfile.tsx:${save.line}`);
+  await expect(label).toHaveText(`Button Profile.tsx:${save.line}`);
   await page.locator('h2').hover({ force: true });
-  await expect(label).toHaveText(`Profile › h2Profile.tsx:${save.line}`);
+  await expect(label).toHaveText(`Profile › h2 Profile.tsx:${save.line}`);
   await page.keyboard.press('Escape');
 
   await pick(page, '[aria-label="Save"]');

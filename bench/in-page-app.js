@@ -1,9 +1,12 @@
 // A grid of any size in the Vite app, with each tool set up as its own README says, and the ways to drive each.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { inScratch, launchBrowser } from './scratch.js';
 import { startVite, writeApp } from './vite-app.js';
 
 export const VIEWPORT = { width: 1280, height: 800 };
 export const CELL = { width: 128, height: 64, elements: 5 };
+/** How many cells make 10,000 elements. */
+export const LARGE = 10_000 / CELL.elements;
 
 const GRID = `function Cell({ index }) {
   return (
@@ -105,4 +108,21 @@ export async function load(page, { quiet }, url) {
   while (!(await page.evaluate(() => document.querySelector('.cell') !== null))) await sleep(100);
   await sleep(300);
   await quiet(5, 150);
+}
+
+/** The top left corner of one of the cells in view. */
+export const cornerOf = (cell) => [(cell % 10) * CELL.width, (Math.floor(cell / 10) % 10) * CELL.height];
+
+export const forEachTool = (make) => Object.fromEntries(Object.keys(TOOLS).map((name) => [name, make(name)]));
+
+export function row(measure, unit, { deixis, floor, ...peers }, rest) {
+  return { measure, unit, deixis, peers, floor, ...rest };
+}
+
+/** Runs `use(browser, urlOf, project)` with the grid served. */
+export function withGrid(use) {
+  return inScratch(async (project) => {
+    const urlOf = await serveGrid(project);
+    return use(await launchBrowser(project), urlOf, project);
+  });
 }

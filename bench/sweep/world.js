@@ -69,8 +69,6 @@ export function compareIn(worlds) {
       console.error(`${measure} failed:`, thrown);
       return { usual: Number.NaN, tenfold: Number.NaN };
     });
-    if (process.env.TRACE)
-      console.error(Math.round(process.uptime()), measure, costs.usual.toFixed(1), costs.tenfold.toFixed(1)); // TRACE
     const limit = flat ? 2 : 12;
     const met = () => costs.tenfold <= limit * costs.usual;
     rows.push({ measure, unit: 'ms', deixis: costs.tenfold, usual: costs.usual, target: `≤ ${limit} ×`, met });

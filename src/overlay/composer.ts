@@ -1,8 +1,6 @@
 import { pageInfo } from '../page/location.ts';
-import { rememberPick } from '../page/picked.ts';
 import { ignore, newKey } from '../page/runtime.ts';
 import { Shelf } from '../page/storage.ts';
-import { queryAll } from '../page/tree.ts';
 import { MAX_BATCH_NOTES, MAX_COMMENT_CHARS } from '../protocol/constants.ts';
 import type { Draft } from '../protocol/page-calls.ts';
 import type { Overlay } from './overlay.ts';
@@ -66,25 +64,12 @@ export class Composer {
   }
 
   /** Puts a draft back in the box: the kept one, unless one is given. */
-  async restore(draft = this.#shelf.get()): Promise<void> {
+  restore(draft = this.#shelf.get()): void {
     if (!draft) return;
-    const { box, selection, channel } = this.#overlay;
-    box.input.value = draft.comment;
+    this.#overlay.box.input.value = draft.comment;
     this.reference = draft.reference;
     if (draft.page.route !== pageInfo().route) return;
-    await channel.tried;
-    // The edit that reloaded the page may have moved the targets, so their old selectors are only for want of a hub.
-    const selectors = await channel
-      .call('refind', draft)
-      .catch(() => draft.captures.map(({ snapshot }) => snapshot.selector));
-    const picks = draft.captures.map((capture, at) => ({
-      element: queryAll(selectors[at] ?? ':not(*)')[0],
-      capture: Promise.resolve(capture),
-      edits: capture.snapshot.edits,
-    }));
-    for (const [at, { element }] of picks.entries()) if (element) rememberPick(draft.captures[at]?.key ?? '', element);
-    selection.set(picks[0], picks.length > 1 ? picks : []);
-    this.#overlay.enter('commenting');
+    this.#overlay.load(import('./pick-again.ts'), ({ pickAgain }) => pickAgain(this.#overlay, draft));
   }
 
   #isEmpty(): boolean {

@@ -1,4 +1,4 @@
-import { elementAt } from '../page/hit-test.ts';
+import { ignore } from '../page/runtime.ts';
 import { boxOf, type Root } from '../page/tree.ts';
 import { h } from './elements.ts';
 import { coverRect } from './placement.ts';
@@ -10,19 +10,13 @@ export class FrameCovers {
 
   constructor(layer: HTMLElement) {
     layer.prepend(this.#layer);
-    this.#layer.onwheel = (event) => {
-      const view = elementAt(event.clientX, event.clientY)?.ownerDocument.defaultView;
-      if (!view || view === window) return;
-      const { scrollY } = view;
-      view.scrollBy({ left: event.deltaX, top: event.deltaY, behavior: 'instant' });
-      if (view.scrollY !== scrollY) event.preventDefault();
-    };
   }
 
   add(root: Root): void {
     for (const frame of root.querySelectorAll('iframe,embed,object'))
       if (!this.#covers.has(frame))
         this.#covers.set(frame, this.#layer.appendChild(h('div', { class: 'frame-cover' })));
+    if (this.#covers.size > 0) import('./frame-wheel.ts').then(({ passWheelOn }) => passWheelOn(this.#layer), ignore);
     this.place();
   }
 

@@ -32,13 +32,14 @@ export class Marks {
       const kind = part?.kind ?? (this.#multi ? 'multi' : '');
       return (part?.rects() ?? [boxOf(element)]).map((rect) => ({ rect, radius, kind }));
     });
-    this.#layer.replaceChildren(
-      ...marks.map(({ rect, radius, kind }) => {
-        const box = h('div', { class: `box ${kind}` });
-        coverRect(box, rect, radius);
-        return box;
-      }),
-    );
+    // Boxes are reused: a new one has the whole page painted again.
+    const spare = [...this.#layer.children] as HTMLElement[];
+    for (const { rect, radius, kind } of marks) {
+      const box = spare.shift() ?? this.#layer.appendChild(h('div'));
+      box.className = `box ${kind}`;
+      coverRect(box, rect, radius);
+    }
+    for (const box of spare) box.remove();
     const rects = marks.map(({ rect }) => rect);
     const [x, y] = [Math.min(...rects.map(({ x }) => x)), Math.min(...rects.map(({ y }) => y))];
     const width = Math.max(...rects.map((rect) => rect.x + rect.width)) - x;

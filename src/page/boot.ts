@@ -50,8 +50,6 @@ export interface Boot {
   onReport?(): void;
 }
 
-export const ASTRO_ATTRIBUTES = ['data-astro-source-file', 'data-astro-source-loc'];
-
 export const BOOT_KEY = Symbol.for('deixis');
 
 export function bootOf(view: Window): Boot | undefined {

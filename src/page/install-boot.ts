@@ -1,4 +1,5 @@
-import { ASTRO_ATTRIBUTES, BOOT_KEY, type Boot } from './boot.ts';
+import { BOOT_KEY, type Boot } from './boot.ts';
+import { ASTRO_ATTRIBUTES } from './components/astro-attributes.ts';
 import { INPUT_EVENTS } from './input-events.ts';
 import { tapReports } from './taps.ts';
 

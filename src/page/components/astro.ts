@@ -1,5 +1,5 @@
-import { ASTRO_ATTRIBUTES } from '../boot.ts';
 import { boot } from '../runtime.ts';
+import { ASTRO_ATTRIBUTES } from './astro-attributes.ts';
 import { positionMarker } from './loaded-at.ts';
 import type { Tracer } from './trail.ts';
 

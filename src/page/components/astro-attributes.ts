@@ -1,0 +1,1 @@
+export const ASTRO_ATTRIBUTES = ['data-astro-source-file', 'data-astro-source-loc'];

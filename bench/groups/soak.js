@@ -14,6 +14,7 @@ const RELOAD_EVERY = 5;
 /** A note is sent, claimed, fixed in the style sheet, answered, and let go. */
 async function fixOne(world, cycle) {
   const { page, project, mcp } = world;
+  await page.bringToFront();
   await person.write(world, cycle);
   await page.keyboard.press('Enter');
   const id = Number(/^Note (\d+)/.exec((await mcp('watch')).text)[1]);

@@ -55,6 +55,7 @@ export async function populate(world) {
   for (let id = 0; id < size.artifacts; id++) await project.api(`PUT /artifacts/kept-${id}`, { html: ledger(100, '') });
   for (let tab = 1; tab < size.tabs; tab++) await (await context.newPage()).goto(`${world.url}other.html`);
   await until(async () => (await project.api('GET /sessions')).length === size.tabs, 60_000);
+  await page.bringToFront();
   await page.keyboard.press('Shift');
   await until(async () => (await project.api('GET /page')).url === world.url);
   world.mcp = (await startMcp(project, 'deixis')).call;

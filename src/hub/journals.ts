@@ -1,7 +1,8 @@
 import QuickLRU from 'quick-lru';
 import { Ring } from '../core/ring.ts';
 import type { Activity, ConsoleLine, FailedRequest } from '../protocol/activity.ts';
-import { KEPT_CONSOLE_LINES, KEPT_EVENTS } from '../protocol/constants.ts';
+import { KEPT_EVENTS } from '../protocol/constants.ts';
+import { KEPT_CONSOLE_LINES } from '../protocol/limits.ts';
 import type { Tab } from './tab.ts';
 
 /** How far a reader has got in each of a journal's lists. */

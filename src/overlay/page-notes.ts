@@ -1,6 +1,6 @@
 import { currentRoute } from '../page/location.ts';
-import { ignore, newKey } from '../page/runtime.ts';
-import type { NoteCard, PersonAnswer } from '../protocol/note.ts';
+import { ignore } from '../page/runtime.ts';
+import type { NoteCard } from '../protocol/note.ts';
 import type { Draft } from '../protocol/page-calls.ts';
 import type { Overlay } from './overlay.ts';
 import { Pins } from './pins.ts';
@@ -49,12 +49,6 @@ export class PageNotes {
         this.openThread(card.key, false);
     }
     this.show();
-  }
-
-  answer(id: number, action: PersonAnswer['action'], message = ''): void {
-    const { outbox, channel, toasts } = this.#overlay;
-    outbox.post({ answer: { id, action, message, key: newKey() } });
-    if (!channel.connected) toasts.show('Not sent yet: Deixis is offline. Your answer goes when it is back.', 'error');
   }
 
   /** `byPerson` opens it for certain; an agent's answer opens it only if that disturbs nothing. */

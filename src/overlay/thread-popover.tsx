@@ -5,6 +5,7 @@ import { isComposing } from '../ui/keys.ts';
 import { statusLabel } from '../ui/status.ts';
 import styles from '../ui/thread.css';
 import { Thread } from '../ui/thread.tsx';
+import { sendAnswer } from './answer.ts';
 import { h } from './elements.ts';
 import type { Overlay } from './overlay.ts';
 import { placeBeside } from './placement.ts';
@@ -76,7 +77,7 @@ export class ThreadPopover {
         loadPicture={(which) => this.#overlay.channel.call('getPicture', { id: note.id, which })}
         onType={type}
         onAnswer={(action, message) => {
-          notes.answer(note.id, action, message);
+          sendAnswer(this.#overlay, note.id, action, message);
           type('');
           if (action !== 'reply') this.#close();
         }}

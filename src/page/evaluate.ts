@@ -1,5 +1,5 @@
-import { MAX_EVAL_RESULT_CHARS } from '../protocol/constants.ts';
 import type { EvalOutcome } from '../protocol/drive-calls.ts';
+import { MAX_EVAL_RESULT_CHARS } from '../protocol/limits.ts';
 import { safeText } from './privacy.ts';
 import { scripting } from './scripting.ts';
 import { SelectorMaker } from './selector.ts';

@@ -1,7 +1,7 @@
 // Masks console calls and failed requests. Loaded with the first of them.
 import { isSecretName, maskClip } from '../core/mask.ts';
 import type { Activity, ConsoleLine, FailedRequest } from '../protocol/activity.ts';
-import { KEPT_CONSOLE_LINES } from '../protocol/constants.ts';
+import { KEPT_CONSOLE_LINES } from '../protocol/limits.ts';
 import type { RawFailure, RawLog } from './boot.ts';
 import { serialize } from './serialize.ts';
 import { safeUrl, withoutTyped } from './typed.ts';

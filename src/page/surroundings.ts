@@ -1,6 +1,6 @@
 import { maskClip } from '../core/mask.ts';
 import { squeeze } from '../core/text.ts';
-import { MAX_SURROUNDING_NODES } from '../protocol/constants.ts';
+import { MAX_SURROUNDING_NODES } from '../protocol/limits.ts';
 import type { PageNode, Surroundings, Wording } from '../protocol/surroundings.ts';
 import { isWithheld, safeAttributes, safeText } from './privacy.ts';
 import { childrenOf } from './tree.ts';

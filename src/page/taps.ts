@@ -1,4 +1,4 @@
-import { KEPT_CONSOLE_LINES } from '../protocol/constants.ts';
+import { KEPT_CONSOLE_LINES } from '../protocol/limits.ts';
 import type { Boot, RawFailure, RawLog } from './boot.ts';
 
 /** Listens in on the console, uncaught errors and failed requests, and changes none of them. */

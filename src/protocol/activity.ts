@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { KEPT_CONSOLE_LINES, KEPT_EVENTS } from './constants.ts';
+import { KEPT_EVENTS } from './constants.ts';
+import { KEPT_CONSOLE_LINES } from './limits.ts';
 import { longText, shortText } from './target.ts';
 
 const pageEvent = z.object({

@@ -14,21 +14,11 @@ export const PRIVATE_ATTRIBUTE = 'data-deixis-private';
 
 export const MAX_COMMENT_CHARS = 20_000;
 export const MAX_TARGETS = 100;
-export const MAX_USES = 30;
 export const MAX_BATCH_NOTES = 50;
-export const MAX_STYLE_BLOCKS = 160;
-export const MAX_DECLARATIONS = 100;
-/** A whole batch of these fits in one message. */
-export const MAX_REFERENCE_CHARS = 300_000;
-export const MAX_SURROUNDING_NODES = 150;
 export const MAX_TEXT_CHARS = 500;
 export const MAX_SNIPPET_BYTES = 2000;
 export const MAX_MESSAGE_BYTES = 16 * 1024 * 1024;
-export const MAX_EVAL_RESULT_CHARS = 4_000_000;
 export const KEPT_EVENTS = 500;
-export const KEPT_CONSOLE_LINES = 1000;
-/** Models refuse or shrink pictures from 2,000 px on. */
-export const MAX_PICTURE_PX = 1990;
 
 /** All that an artifact's frame is allowed. Without `allow-same-origin` it has no origin, and so no rights. */
 export const FRAME_SANDBOX = 'allow-scripts allow-forms';

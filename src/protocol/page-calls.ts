@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { activity } from './activity.ts';
-import { MAX_BATCH_NOTES, MAX_COMMENT_CHARS, MAX_REFERENCE_CHARS, MAX_TARGETS } from './constants.ts';
+import { MAX_BATCH_NOTES, MAX_COMMENT_CHARS, MAX_TARGETS } from './constants.ts';
 import { type AgentCalls, PICTURE_KINDS, type ScriptRun } from './drive-calls.ts';
+import { MAX_REFERENCE_CHARS } from './limits.ts';
 import type { Picture } from './link-calls.ts';
 import { type NoteCard, type PageInfo, pageInfo, personAnswer } from './note.ts';
 import type { SurveyCalls } from './survey-calls.ts';

@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { MAX_DECLARATIONS, MAX_STYLE_BLOCKS, MAX_TEXT_CHARS } from './constants.ts';
+import { MAX_TEXT_CHARS } from './constants.ts';
+import { MAX_DECLARATIONS, MAX_STYLE_BLOCKS } from './limits.ts';
 
 const text = z.string().max(MAX_TEXT_CHARS);
 const address = z.string().max(4000);

@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { MAX_SURROUNDING_NODES, MAX_TEXT_CHARS } from './constants.ts';
+import { MAX_TEXT_CHARS } from './constants.ts';
+import { MAX_SURROUNDING_NODES } from './limits.ts';
 
 const text = z.string().max(MAX_TEXT_CHARS);
 const count = z.number().int().min(0);

@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { MAX_COMMENT_CHARS, MAX_SNIPPET_BYTES, MAX_TEXT_CHARS, MAX_USES } from './constants.ts';
+import { MAX_COMMENT_CHARS, MAX_SNIPPET_BYTES, MAX_TEXT_CHARS } from './constants.ts';
+import { MAX_USES } from './limits.ts';
 import { styleClues } from './style-clues.ts';
 import { surroundings, wording } from './surroundings.ts';
 import type { Anchor, Look } from './survey-calls.ts';

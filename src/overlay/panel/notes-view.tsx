@@ -10,6 +10,7 @@ import type { Draft } from '../../protocol/page-calls.ts';
 import { CROSS, IconButton } from '../../ui/icon.tsx';
 import { statusLabel } from '../../ui/status.ts';
 import { Thread } from '../../ui/thread.tsx';
+import { sendAnswer } from '../answer.ts';
 import { wholePage } from '../parts.ts';
 import { isReachable, jumpTo } from './jump.ts';
 import type { ViewProps } from './panel.tsx';
@@ -85,7 +86,7 @@ function Row({ overlay, close, card, placed }: ViewProps & { card: NoteCard; pla
           loadPicture={(which) => overlay.channel.call('getPicture', { id: card.id, which })}
           onType={type}
           onAnswer={(action, message) => {
-            overlay.notes.answer(card.id, action, message);
+            sendAnswer(overlay, card.id, action, message);
             type('');
           }}
         />

@@ -1,4 +1,4 @@
-import { MAX_REFERENCE_CHARS } from '../../protocol/constants.ts';
+import { MAX_REFERENCE_CHARS } from '../../protocol/limits.ts';
 import { h } from '../elements.ts';
 
 const MAX_SIDE_PX = 1600;

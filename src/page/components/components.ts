@@ -1,6 +1,6 @@
 // What frameworks know of an element's origin. Loaded on first use.
 import { maskClip } from '../../core/mask.ts';
-import { MAX_USES } from '../../protocol/constants.ts';
+import { MAX_USES } from '../../protocol/limits.ts';
 import { parseStamp, STAMP_ATTRIBUTE } from '../../protocol/stamp.ts';
 import type { Clues, Mark } from '../../protocol/target.ts';
 import { isWithheld } from '../privacy.ts';

@@ -1,6 +1,6 @@
-import { MAX_PICTURE_PX } from '../../protocol/constants.ts';
 import type { Shot } from '../../protocol/drive-calls.ts';
 import { DeixisError } from '../../protocol/errors.ts';
+import { MAX_PICTURE_PX } from '../../protocol/limits.ts';
 import type { Rect } from '../../protocol/target.ts';
 import { ancestorsOf, boxOf } from '../tree.ts';
 import { Assets } from './assets.ts';

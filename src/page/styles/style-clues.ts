@@ -5,7 +5,7 @@ import { hash32 } from '../../core/hash.ts';
 import { maskUrl } from '../../core/mask.ts';
 import { maskCss } from '../../core/mask-css.ts';
 import { clip } from '../../core/text.ts';
-import { MAX_DECLARATIONS, MAX_STYLE_BLOCKS } from '../../protocol/constants.ts';
+import { MAX_DECLARATIONS, MAX_STYLE_BLOCKS } from '../../protocol/limits.ts';
 import { STAMP_ATTRIBUTE } from '../../protocol/stamp.ts';
 import type { BlockClue, SheetClue, StyleClues } from '../../protocol/style-clues.ts';
 import { isWithheld } from '../privacy.ts';

@@ -59,7 +59,10 @@ function converse(agent: AgentProgram, args: string[], cwd: string, turn: Turn):
   const stop = (reason: DeixisError): void => {
     if (stoppedBy) return;
     stoppedBy = reason;
-    child.kill();
+    // On Windows a CLI from npm runs under cmd.exe, and ending only that would leave the agent at work.
+    if (process.platform === 'win32')
+      spawn.sync('taskkill', ['/pid', String(child.pid), '/t', '/f'], { windowsHide: true });
+    else child.kill();
     timers.push(setTimeout(() => child.kill('SIGKILL'), KILL_AFTER_MS));
   };
   const take = (report: Report = {}): void => {

@@ -36,7 +36,7 @@ export class Link {
   #handle(name: string, input: unknown): unknown {
     if (name === 'hello') return this.#hello(input);
     if (name === 'run') return this.#run(input);
-    if (name !== 'cancel') throw new DeixisError('bad_input', 'A link may not send that message.');
+    if (name !== 'cancel') throw new DeixisError('forbidden', 'A link may not send that message.');
     const { ticket } = validate(fromLink.cancel, input);
     return (this.#running.get(ticket) ?? this.#answered.get(ticket))?.abort();
   }

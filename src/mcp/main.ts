@@ -2,6 +2,7 @@ import { tools } from 'deixis:tools';
 import { type CallToolResult, Server, type Tool } from '@modelcontextprotocol/server';
 import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { version } from '../../package.json';
+import { MAX_MESSAGE_BYTES } from '../protocol/constants.ts';
 import { errorBody } from '../protocol/errors.ts';
 import type { Rendered } from '../protocol/link-calls.ts';
 import type { Session } from './session.ts';
@@ -76,7 +77,8 @@ export async function serveMcp(root: string | undefined): Promise<void> {
   // Closing the link is what gives this agent's notes back.
   server.onclose = () => process.exit(0);
   // This entry point speaks the protocol revisions on which Claude Code registers channels.
-  const transport = new StdioServerTransport();
+  // Past its buffer it hangs up, so that is well above the size at which a call is refused in words.
+  const transport = new StdioServerTransport(undefined, undefined, { maxBufferSize: 4 * MAX_MESSAGE_BYTES });
   await server.connect(transport);
   const deliver = transport.onmessage;
   transport.onmessage = (message) => {

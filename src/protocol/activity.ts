@@ -1,12 +1,12 @@
 import * as z from 'zod';
 import { KEPT_EVENTS } from './constants.ts';
 import { KEPT_CONSOLE_LINES } from './limits.ts';
-import { longText, shortText } from './target.ts';
+import { longText, selectorText, shortText } from './page-text.ts';
 
 const pageEvent = z.object({
   timestamp: z.number(),
   type: shortText,
-  selector: longText,
+  selector: selectorText,
   tag: shortText,
   text: shortText,
   pageUrl: longText,

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { shortText } from './target.ts';
+import { shortText } from './page-text.ts';
 
 export const MAX_ARTIFACT_BYTES = 2 * 1024 * 1024;
 

@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import type { PictureKind } from './drive-calls.ts';
+import { longText, shortText } from './page-text.ts';
 import type { Pulse } from './survey-calls.ts';
-import { type KeptTarget, longText, shortText, type Target } from './target.ts';
+import type { KeptTarget, Target } from './target.ts';
 
 export const NOTE_STATUSES = ['open', 'claimed', 'question', 'done', 'dismissed'] as const;
 export type NoteStatus = (typeof NOTE_STATUSES)[number];

@@ -5,8 +5,9 @@ import { type AgentCalls, PICTURE_KINDS, type ScriptRun } from './drive-calls.ts
 import { MAX_REFERENCE_CHARS } from './limits.ts';
 import type { Picture } from './link-calls.ts';
 import { type NoteCard, type PageInfo, pageInfo, personAnswer } from './note.ts';
+import { shortText } from './page-text.ts';
 import type { SurveyCalls } from './survey-calls.ts';
-import { type Capture, capture, shortText } from './target.ts';
+import { type Capture, capture } from './target.ts';
 
 const draft = z.object({
   key: shortText,

@@ -1,9 +1,7 @@
 import * as z from 'zod';
-import { MAX_TEXT_CHARS } from './constants.ts';
 import { MAX_DECLARATIONS, MAX_STYLE_BLOCKS } from './limits.ts';
+import { longText as address, shortText as text } from './page-text.ts';
 
-const text = z.string().max(MAX_TEXT_CHARS);
-const address = z.string().max(4000);
 const count = z.number().int().min(0);
 
 const sheet = z.object({

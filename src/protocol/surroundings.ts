@@ -1,8 +1,7 @@
 import * as z from 'zod';
-import { MAX_TEXT_CHARS } from './constants.ts';
 import { MAX_SURROUNDING_NODES } from './limits.ts';
+import { shortText as text } from './page-text.ts';
 
-const text = z.string().max(MAX_TEXT_CHARS);
 const count = z.number().int().min(0);
 
 const node = z.object({

@@ -1,12 +1,11 @@
 import * as z from 'zod';
-import { MAX_COMMENT_CHARS, MAX_SNIPPET_BYTES, MAX_TEXT_CHARS } from './constants.ts';
+import { MAX_COMMENT_CHARS, MAX_SNIPPET_BYTES } from './constants.ts';
 import { MAX_USES } from './limits.ts';
+import { longText, selectorText, shortText } from './page-text.ts';
 import { styleClues } from './style-clues.ts';
 import { surroundings, wording } from './surroundings.ts';
 import type { Anchor, Look } from './survey-calls.ts';
 
-export const shortText = z.string().max(MAX_TEXT_CHARS);
-export const longText = z.string().max(4000);
 export const rect = z.object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() });
 const classes = z.array(shortText).max(100);
 
@@ -14,7 +13,7 @@ const classes = z.array(shortText).max(100);
 export const snapshot = z.object({
   kind: z.enum(['element', 'text', 'area', 'page']),
   timestamp: z.number(),
-  selector: longText,
+  selector: selectorText,
   tag: shortText,
   id: shortText,
   classes,
@@ -23,7 +22,7 @@ export const snapshot = z.object({
   outerHTMLSnippet: z.string().max(MAX_SNIPPET_BYTES),
   boundingRect: rect,
   computedStyles: z.record(shortText, shortText),
-  parentChain: z.array(z.object({ tag: shortText, id: shortText, classes, selector: longText })).max(5),
+  parentChain: z.array(z.object({ tag: shortText, id: shortText, classes, selector: selectorText })).max(5),
   childrenCount: z.number(),
   pageUrl: longText,
   pageTitle: shortText,
@@ -31,7 +30,7 @@ export const snapshot = z.object({
   name: shortText,
   landmark: shortText,
   selectedText: shortText.optional(),
-  locators: z.array(z.object({ kind: shortText, value: longText, matchCount: z.number() })).max(10),
+  locators: z.array(z.object({ kind: shortText, value: selectorText, matchCount: z.number() })).max(10),
   confidence: z.enum(['high', 'medium', 'low']),
   /** Where it stands among the elements with the same role and name, when there are several. */
   twins: z.object({ index: z.number(), count: z.number() }).optional(),

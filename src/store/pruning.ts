@@ -29,8 +29,18 @@ export function filesBefore(folder: string, time: number): string[] {
   });
 }
 
+function foldersOf(stateDir: string): string[] {
+  return ['', 'notes', 'pictures', 'versions'].map((name) => join(stateDir, name));
+}
+
+/** These are never pruned: one may hold a note that the person can still read. */
+export function countDamaged(stateDir: string): number {
+  const names = foldersOf(stateDir).flatMap((folder) => (existsSync(folder) ? readdirSync(folder) : []));
+  return names.filter((name) => name.endsWith('.damaged')).length;
+}
+
 export function removeScratch(stateDir: string): void {
-  for (const folder of ['', 'notes', 'pictures', 'versions'].map((name) => join(stateDir, name)))
+  for (const folder of foldersOf(stateDir))
     for (const name of filesBefore(folder, Date.now() - SCRATCH_KEPT_MS))
       if (SCRATCH.test(name)) rmSync(join(folder, name), { force: true });
 }

@@ -164,3 +164,28 @@ test('while the hub cannot write, the page says so and keeps the note', async ({
   await expect(overlay(page).pin(1)).toBeVisible();
   expect(await comments(project)).toEqual(['bigger']);
 });
+
+test('no element is too long, deep or odd for its note to be taken', async ({ page, project }) => {
+  const long = 'word-'.repeat(1000);
+  const attributes = Array.from({ length: 300 }, (_, at) => `a${at}="${long}"`).join(' ');
+  const deep = `${'<div><div></div>'.repeat(300)}<b odd>Deep</b>${'</div>'.repeat(300)}`;
+  await openSite(page, project, {
+    'index.html': html(
+      `<section aria-label="${long}"><p odd id="${long}" class="${'c '.repeat(500)}${long}" ${attributes}>${'😀'.repeat(3000)}</p></section>
+      <x-${long} odd role="${long}" data-testid="${long}" title="${long}"><y-${long}>Tag</y-${long}></x-${long}>
+      <input odd type="${long}" name="${long}" placeholder="${long}"> ${deep} ${deep}`,
+      `<style>[odd], .${long} { font-family: "${long}"; --${long}: 1; background: url(${long}) }</style>`,
+    ),
+  });
+  await page.evaluate((text) => {
+    document.title = text;
+    history.pushState(null, '', `/${text}?${text}=1`);
+  }, long);
+  const odd = await page.locator('[odd]').all();
+  for (const [at, element] of odd.entries()) {
+    await sendNote(page, element, `note ${at}`);
+    await expect.poll(() => comments(project)).toContain(`note ${at}`);
+  }
+  const agent = await project.mcp();
+  for (const _ of odd) expect((await agent.text('watch')).length).toBeLessThan(3000);
+});

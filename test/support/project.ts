@@ -126,7 +126,11 @@ export class TestProject {
   async killHub() {
     const { pid } = await this.api('GET /status');
     process.kill(pid, 'SIGKILL');
-    await until(() =>
+    await this.#hubGone();
+  }
+
+  #hubGone() {
+    return until(() =>
       fetch(this.apiBase).then(
         () => false,
         () => true,
@@ -172,13 +176,19 @@ export class TestProject {
     };
   }
 
+  log() {
+    return readFileSync(join(this.stateDir(), 'hub.log'), 'utf8');
+  }
+
   onClose(cleanup) {
     this.#cleanups.unshift(cleanup);
   }
 
   async close() {
     for (const cleanup of this.#cleanups) await cleanup();
-    if (this.apiBase) await this.request('POST /stop').catch(() => {});
+    const stopping = this.apiBase && (await this.request('POST /stop').catch(() => {}));
+    // Until it has left, it may still write.
+    if (stopping?.status === 200) await this.#hubGone();
     // A hub whose state is gone exits by itself.
     rmSync(this.scratch, { recursive: true, force: true, maxRetries: 5 });
   }

@@ -3,6 +3,7 @@ import { pathOf } from '../../core/brief.ts';
 import { plural, quote } from '../../core/text.ts';
 import type { CatalogEntry } from '../../protocol/catalog.ts';
 import { apiBase, markStopped } from '../../store/address.ts';
+import { countDamaged } from '../../store/pruning.ts';
 import type { Hub } from '../hub.ts';
 import { operation } from '../operation.ts';
 import type { Tab } from '../tab.ts';
@@ -89,7 +90,8 @@ export const hubOperations = {
       agents: agentViews(hub),
       waiting: hub.notes.open().size,
     }),
-    text(status) {
+    text(status, { hub }) {
+      const damaged = countDamaged(hub.project.stateDir);
       const section = (title: string, lines: string[]): string =>
         `${title.padEnd(8)}${lines.join('\n        ') || 'none'}`;
       const agents = status.agents.map(({ name, listening, holds }) =>
@@ -104,6 +106,7 @@ export const hubOperations = {
         section('Tabs', status.tabs.map(formatTab)),
         section('Agents', agents),
         section('Waiting', [plural(status.waiting, 'note')]),
+        ...(damaged ? [section('Damaged', [`${plural(damaged, 'file')} set aside in ${hub.project.stateDir}`])] : []),
       ].join('\n');
     },
   }),

@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { type Cited, describeTargets } from '../../core/brief.ts';
 import { clip } from '../../core/text.ts';
-import type { KeptTarget, Target } from '../../protocol/target.ts';
+import { capture, type KeptTarget, type Target } from '../../protocol/target.ts';
+import { validate } from '../../protocol/validate.ts';
 import { type Context, operation } from '../operation.ts';
 import { marksAt, parsePlace } from '../rendered.ts';
 import type { Tab } from '../tab.ts';
@@ -9,6 +10,7 @@ import { none, selector, TEXT_BUDGET_BYTES } from './fields.ts';
 import { formatTab, tabView } from './hub-operations.ts';
 
 const INSPECTED_MATCHES = 10;
+const described = z.array(capture);
 
 export async function matchTargets(
   context: Context,
@@ -20,10 +22,12 @@ export async function matchTargets(
   const { count, captures } = place
     ? await tab.call('describeMarked', { marks: await marksAt(context.hub.resolver, tab, place), limit })
     : await tab.call('describe', { selector: query, limit });
+  // A note can be made of these, and a page's answers deserve no more trust than its messages.
+  const checked = validate(described, captures, 'The page gave this answer: reload it.');
   return {
     tab,
     count,
-    targets: await Promise.all(captures.map((capture) => context.hub.resolver.resolve(capture, tab))),
+    targets: await Promise.all(checked.map((each) => context.hub.resolver.resolve(each, tab))),
   };
 }
 

@@ -50,3 +50,11 @@ export async function freePort() {
   await once(server.close(), 'close');
   return port;
 }
+
+/** Runs `use` with a page and a scratch project. */
+export function inPage(use) {
+  return inScratch(async (project) => {
+    const browser = await launchBrowser(project);
+    return use(await browser.newPage({ viewport: { width: 1280, height: 800 } }), project);
+  });
+}

@@ -1,16 +1,9 @@
 // How often the CSS rules, and the search for server templates, name the right place.
 import { evaluate } from '../../scripts/bundle.js';
-import { inScratch, launchBrowser } from '../scratch.js';
+import { inPage } from '../scratch.js';
 import { median } from '../timing.js';
 
 const ELEMENTS_PER_PAGE = 300;
-
-function inPage(use) {
-  return inScratch(async (project) => {
-    const browser = await launchBrowser(project);
-    return use(await browser.newPage({ viewport: { width: 1280, height: 800 } }), project);
-  });
-}
 
 function share(measure, part, whole, target, met) {
   const deixis = (100 * part) / whole;

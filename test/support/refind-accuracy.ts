@@ -44,10 +44,14 @@ function inRounds(cases) {
 /**
  * Makes notes on `targets` visible elements, edits the source file in each way, lets the page reload, and asks where
  * each target is. Gives one row a case: `outcome` is right, wrong or missed, and `line` the same for its source line.
+ *
+ * A page is a `folder`'s, or `html`; `rebuild` does to it what a build would, moving nothing. Each of `rivals` gives a
+ * Playwright selector for a target, and is judged on the same cases, in `rivals` of each row.
  */
-export async function measureRefinding(page, project, { folder, file, query = '' }, { targets, seed = 1 }) {
-  project.copy(folder);
-  const original = project.read(file).replaceAll('\r\n', '\n');
+export async function measureRefinding(page, project, site, { targets, seed = 1, rivals = {} }) {
+  const { folder, file = 'index.html', query = '', html, rebuild = (text) => text } = site;
+  if (folder) project.copy(folder);
+  const original = html ?? project.read(file).replaceAll('\r\n', '\n');
   project.write({ [file]: original });
   const url = `${(await project.serve()).url}${file}${query}`;
   const ready = async () => {
@@ -75,18 +79,18 @@ export async function measureRefinding(page, project, { folder, file, query = ''
 
   const cases = [];
   for (const place of chosen.slice(0, targets)) {
-    const {
-      id,
-      targets: [{ confidence }],
-    } = await project.api('POST /notes', { comment: 'this', selector: stamped(place) });
-    await project.api(`GET /notes/${id}/locate`);
+    const { id, targets: made } = await project.api('POST /notes', { comment: 'this', selector: stamped(place) });
+    const [{ confidence }] = made;
+    const selectors = {};
+    for (const [name, make] of Object.entries(rivals))
+      selectors[name] = await make(page.locator(stamped(place)), made[0]);
     // So that its pin is not looked for after every reload as well.
     await project.api(`POST /notes/${id}/reply`, { status: 'dismissed' });
     const node = written.get(place);
     for (const [edit, make] of Object.entries(EDITS)) {
       const splices = make(original, node, id);
       const { startOffset: from, endOffset: to } = node.parentNode.sourceCodeLocation ?? node.sourceCodeLocation;
-      if (splices) cases.push({ id, node, edit, splices, place, confidence, reach: { from, to } });
+      if (splices) cases.push({ id, node, edit, splices, place, confidence, selectors, reach: { from, to } });
     }
   }
 
@@ -94,11 +98,11 @@ export async function measureRefinding(page, project, { folder, file, query = ''
   for (const round of inRounds(shuffled(cases, seed))) {
     const { edited, places } = applyEdits(original, round);
     const reloaded = page.waitForEvent('load');
-    project.write({ [file]: edited });
+    project.write({ [file]: rebuild(edited) });
     await reloaded;
     await connected(page);
     await ready();
-    for (const [index, { id, edit, place, confidence }] of round.entries()) {
+    for (const [index, { id, edit, place, confidence, selectors }] of round.entries()) {
       const now = places[index];
       const [{ state, selector }] = (await project.api(`GET /notes/${id}/locate`)).targets;
       const { source } = (await project.api(`GET /notes/${id}`)).targets[0];
@@ -113,7 +117,17 @@ export async function measureRefinding(page, project, { folder, file, query = ''
       if (now && !exists) continue;
       const judge = (answered, right) => (answered ? (right ? 'right' : 'wrong') : now ? 'missed' : 'right');
       const outcome = state === 'ambiguous' ? 'missed' : judge(state === 'found', isIt);
+      const others = {};
+      for (const [name, rival] of Object.entries(selectors)) {
+        const matches = await page
+          .locator(rival)
+          .evaluateAll((all, truth) => all.map((each) => each.matches(truth)), stamped(now));
+        // Several matches count as no answer, which is the kinder reading.
+        others[name] = { state: ['gone', 'found'][matches.length] ?? 'ambiguous' };
+        others[name].outcome = matches.length > 1 ? 'missed' : judge(matches.length === 1, matches[0]);
+      }
       rows.push({
+        rivals: others,
         file,
         place,
         edit,

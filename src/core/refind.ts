@@ -35,7 +35,7 @@ export class Refinder {
     return answer;
   }
 
-  isUntouched(element: number, now: number): boolean {
+  #isUntouched(element: number, now: number): boolean {
     return this.before.head(element) === this.after.head(now) && this.before.body(element) === this.after.body(now);
   }
 
@@ -43,7 +43,7 @@ export class Refinder {
     const { before, after } = this;
     const aligned = this.#aligned(element);
     const same = (part: 'head' | 'body') => (now: number) => before[part](element) === after[part](now);
-    if (aligned !== UNMATCHED && this.isUntouched(element, aligned)) return found(aligned);
+    if (aligned !== UNMATCHED && this.#isUntouched(element, aligned)) return found(aligned);
 
     // What an element holds says more than where it stands: a look-alike may have taken its place, or a wrapper.
     const newcomers = this.#newcomersNear(element);
@@ -70,10 +70,10 @@ export class Refinder {
     return this.#origin[this.after.opens[index] as number] === UNMATCHED;
   }
 
-  /** Is this new element some old one other than `element`, untouched? */
-  isAnother(now: number, element: number): boolean {
+  /** Has `element` gone, with `now` known to be some other old element? */
+  rulesOut(element: number, now: number): boolean {
     const old = this.before.owners[this.#origin[this.after.opens[now] as number] as number];
-    return old !== undefined && old !== element && this.isUntouched(old, now);
+    return old !== undefined && this.#isUntouched(old, now) && this.find(element).state === 'gone';
   }
 
   #aligned(element: number): number {
@@ -118,7 +118,7 @@ export class Refinder {
     if (near.length === 0) return near;
     const marks = before.marksOf(element, parent);
     const isMarked = (now: number): boolean => after.contentOf(now).some((at) => marks.has(after.hashes[at] as number));
-    const hasMoved = (now: number): boolean => levels === 1 && this.isUntouched(element, now);
+    const hasMoved = (now: number): boolean => levels === 1 && this.#isUntouched(element, now);
     return near.filter((now) => this.#inSameGap(element, now) || isMarked(now) || hasMoved(now));
   }
 
@@ -169,20 +169,4 @@ export class Refinder {
     const isLost = (other: number): boolean => other !== element && this.#aligned(other) === UNMATCHED;
     return before.opens.some((_, other) => isLost(other) && before.head(other) === head && before.body(other) === body);
   }
-}
-
-/**
- * One answer from several earlier sightings of a target, the latest first. An older one counts only where it finds
- * the target untouched, or the latest finds nothing; and never for an element that the latest knows as another.
- */
-export function agreedBy(witnesses: { refinder: Refinder; index: number }[]): Refound | undefined {
-  const [latest, ...older] = witnesses;
-  const answer = latest?.refinder.find(latest.index);
-  if (!latest || (answer?.state === 'found' && latest.refinder.isUntouched(latest.index, answer.index))) return answer;
-  for (const { refinder, index } of older) {
-    const other = refinder.find(index);
-    if (other.state !== 'found' || latest.refinder.isAnother(other.index, latest.index)) continue;
-    if (answer?.state !== 'found' || refinder.isUntouched(index, other.index)) return other;
-  }
-  return answer;
 }

@@ -119,7 +119,7 @@ const handlers: Handlers = {
     ]);
     const { sightings } = await hub.finder.find(
       tab,
-      soughtOf({ targets: targets.map((kept, at) => ({ ...kept, ...anchors[at] })) }),
+      targets.map((kept, at) => ({ ...kept, ...anchors[at] })),
     );
     return sightings.map(({ selector }) => selector);
   },

@@ -1,6 +1,6 @@
 import QuickLRU from 'quick-lru';
 import { Layout } from '../../core/layout.ts';
-import { agreedBy, Refinder, type Refound } from '../../core/refind.ts';
+import { Refinder, type Refound } from '../../core/refind.ts';
 import type { NoteRecord } from '../../protocol/note.ts';
 import { encodeStampFile, STAMP_ATTRIBUTE } from '../../protocol/stamp.ts';
 import type { Anchor, Located, Look, Survey } from '../../protocol/survey-calls.ts';
@@ -16,17 +16,11 @@ export interface Sighting extends Located {
   anchor?: Anchor;
 }
 
-export interface Sought extends Pick<KeptTarget, 'key' | 'target' | 'versions'> {
-  /** The latest first. */
-  anchors: Anchor[];
-}
+export type Sought = Pick<KeptTarget, 'key' | 'target' | 'versions' | 'anchor'>;
 
-/** A note's targets, each with where it was at the claim and at the pick. */
-export function soughtOf({ targets, baseline }: Pick<NoteRecord, 'targets' | 'baseline'>): Sought[] {
-  return targets.map((kept, at) => ({
-    ...kept,
-    anchors: [baseline?.targets[at]?.anchor ?? [], kept.anchor ?? []].flat(),
-  }));
+/** A note's targets, each by its latest anchor. */
+export function soughtOf({ targets, baseline }: NoteRecord): Sought[] {
+  return targets.map((kept, at) => ({ ...kept, anchor: baseline?.targets[at]?.anchor ?? kept.anchor }));
 }
 
 /** Finds targets again, by aligning their page as it was with the page as it is. */
@@ -34,7 +28,10 @@ export class Finder {
   readonly #store: VersionStore;
   readonly #resolver: Resolver;
   readonly #layouts = new QuickLRU<string, Layout>({ maxSize: 8 });
-  /** By target: where it was last found. Two small edits are easier to follow one by one than together. */
+  /**
+   * By target: where it was last found. Adding a row and later deleting the target's looks, in one step, like a
+   * rewording. This only ever rules an answer out: finding from it would carry one mistake on for good.
+   */
   readonly #lastSeen = new QuickLRU<string, Anchor>({ maxSize: 2000 });
 
   constructor(store: VersionStore, resolver: Resolver) {
@@ -70,20 +67,17 @@ export class Finder {
       if (!refinders.has(id)) refinders.set(id, before && new Refinder(before, now));
       return refinders.get(id);
     };
-    const results = targets.map(({ key, anchors: stored }, at): Refound & { unproven?: true } => {
+    const results = targets.map(({ key, anchor }, at): Refound & { unproven?: true } => {
       const [byStamp = [], bySelector = []] = survey.matches.slice(at * 2);
-      const anchors = [this.#lastSeen.get(key) ?? [], stored].flat();
-      const unchanged = anchors.findLast((anchor) => anchor.layout === layout);
-      if (unchanged) return { state: 'found', index: unchanged.index };
-      const witnesses = anchors.flatMap(({ layout, index }) => {
-        const refinder = refinderFrom(layout);
-        return refinder ? { refinder, index } : [];
-      });
-      const aligned = agreedBy(witnesses);
-      if (aligned?.state === 'found') return aligned;
+      if (anchor?.layout === layout) return { state: 'found', index: anchor.index };
+      const refinder = anchor && refinderFrom(anchor.layout);
+      const aligned = anchor && refinder?.find(anchor.index);
+      const last = this.#lastSeen.get(key);
+      if (aligned?.state === 'found')
+        return last && refinderFrom(last.layout)?.rulesOut(last.index, aligned.index) ? { state: 'gone' } : aligned;
       // The one element written at the target's place in the source, unless it is known to be another.
       const [stamped = -1, second] = byStamp;
-      if (stamped >= 0 && second === undefined && witnesses.every(({ refinder }) => refinder.isUnclaimed(stamped)))
+      if (stamped >= 0 && second === undefined && (refinder?.isUnclaimed(stamped) ?? true))
         return { state: 'found', index: stamped };
       // Written while the hub was away, in a tab since closed: there is no layout to go by.
       return (

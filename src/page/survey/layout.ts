@@ -1,6 +1,7 @@
 import { hash32 } from '../../core/hash.ts';
 import { PIECE } from '../../protocol/survey-calls.ts';
 import { withholdsContent } from '../privacy.ts';
+import { isGenerated } from '../selector.ts';
 import { innerRootOf, isOurs } from '../tree.ts';
 import { isTypedField } from '../typed.ts';
 
@@ -18,7 +19,12 @@ export function identifyingAttributes(element: Element): string[] {
   const names = element
     .getAttributeNames()
     .filter((name) => (field ? FIELD_IDENTITY.test(name) : !VOLATILE.test(name)));
-  return names.sort().map((name) => `${name}=${element.getAttribute(name)}`);
+  // A build gives the classes that it makes up new names each time.
+  const lasting = (name: string): string | null =>
+    name === 'class'
+      ? [...element.classList].filter((each) => !isGenerated(each)).join(' ')
+      : element.getAttribute(name);
+  return names.sort().map((name) => `${name}=${lasting(name)}`);
 }
 
 /** An element and all under it, as hashed pieces; and those elements, in the same order. */

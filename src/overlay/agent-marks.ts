@@ -50,7 +50,7 @@ export class AgentMarks {
     const timer = boot.setTimeout(remove, ms);
     this.#removers.set(agent, remove);
     first.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
-    stage.layer.append(...parts);
+    stage.layer.prepend(...parts);
     onMove.add(place);
     place();
   }

@@ -9,7 +9,7 @@ export interface Presence {
 }
 
 /** What a person pastes to an agent that is not listening yet. */
-export const INVITATION = 'Watch my Deixis notes and fix them as they come.';
+export const INVITATION = 'Watch my Deixis notes and fix them.';
 
 export function describePresence({ away, listeners, workers }: Presence): [status: string, text: string] {
   if (away !== undefined) return ['away', 'Deixis is offline'];

@@ -10,6 +10,8 @@ import { h } from './elements.ts';
 import type { Overlay } from './overlay.ts';
 import { placeBeside } from './placement.ts';
 
+const MIN_HEIGHT_PX = 380;
+
 /** A note's thread, at its pin. */
 export class ThreadPopover {
   readonly #overlay: Overlay;
@@ -98,7 +100,11 @@ export class ThreadPopover {
     const element = this.#overlay.notes.all.get(this.#key ?? '')?.element;
     if (!this.#key) return;
     const { x, y, width, height } = boxOf(element?.isConnected ? element : this.#overlay.pill.element);
-    // The pin sits above the target's corner, and must stay in sight too.
-    placeBeside(this.#card, { x, y: y - 20, width, height: height + 20 });
+    // The pin sits on the target's upper corner, and must stay in sight too. A long thread scrolls, and covers neither.
+    const taken = { x, y: y - 20, width: width + 32, height: height + 20 };
+    const fitsBeside = Math.max(x, innerWidth - x - taken.width) > this.#card.offsetWidth + 24;
+    const room = Math.max(taken.y, innerHeight - y - height, MIN_HEIGHT_PX) - 16;
+    this.#card.style.maxHeight = `${fitsBeside ? innerHeight - 16 : room}px`;
+    placeBeside(this.#card, taken);
   }
 }

@@ -62,7 +62,7 @@ export function Outcome({ note, load }: { note: NoteCard; load: LoadPicture }): 
           </p>
           {check.reason && <p class="muted">{check.reason}</p>}
           {check.changes.slice(0, SHOWN_CHANGES).map(({ what, before, after }) => (
-            <p key={what} class="grow muted" title={`${before} → ${after}`}>
+            <p key={what} class="change muted" title={`${before} → ${after}`}>
               {what}: {before} → {after}
             </p>
           ))}

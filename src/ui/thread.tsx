@@ -21,7 +21,12 @@ export function Thread({ note, reply, onType, onAnswer, loadPicture, children }:
   const list = useRef<HTMLOListElement>(null);
   const settled = note.status === 'done' || note.status === 'dismissed';
   const message = reply.trim();
-  useLayoutEffect(() => list.current?.scrollTo(0, list.current.scrollHeight), [note.thread.length]);
+  useLayoutEffect(() => {
+    // Also when the list shrinks, as it does when pictures arrive.
+    const showLatest = new ResizeObserver(() => list.current?.scrollTo(0, list.current.scrollHeight));
+    if (list.current) showLatest.observe(list.current);
+    return () => showLatest.disconnect();
+  }, [note.thread.length]);
 
   function onKeyDown(event: KeyboardEvent): void {
     if (!isSendKey(event)) return;

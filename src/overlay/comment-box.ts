@@ -38,11 +38,6 @@ export class CommentBox {
       this.place();
       composer.keep();
     });
-    // A press on the box's own background must not leave the next keys to the page.
-    this.element.addEventListener(
-      'click',
-      ({ target }) => (target as Element).closest('button,input,label') || this.focus(),
-    );
     overlay.stage.layer.append(this.element);
   }
 

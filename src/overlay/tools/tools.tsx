@@ -207,5 +207,10 @@ class Tools {
 let tools: Tools | undefined;
 
 export function showTools(overlay: Overlay): void {
-  if (!tools) tools = new Tools(overlay);
+  if (tools) return;
+  tools = new Tools(overlay);
+  // A press on the box's own background must not leave the next keys to the page.
+  overlay.box.element.addEventListener('click', ({ target }) => {
+    if ((target as Element).isConnected && !(target as Element).closest('button,input,label')) overlay.box.focus();
+  });
 }

@@ -21,6 +21,8 @@ export interface AgentProgram {
   path: string;
   /** `scratch` is an empty folder that lasts for the turn. */
   args(mayEdit: boolean, scratch: string): string[];
+  /** It takes `@name` in a prompt as an order to attach that file. */
+  attachesMentions?: boolean;
   /** Absent when the output is the answer itself, not lines of JSON. */
   read?(event: AgentEvent): Report | undefined;
 }
@@ -47,6 +49,7 @@ function toolActivity(tool = '', file = ''): string {
 }
 
 const claude: Omit<AgentProgram, 'name' | 'path'> = {
+  attachesMentions: true,
   args: (mayEdit) => [
     ...['--print', '--output-format', 'stream-json', '--verbose', '--include-partial-messages'],
     // Restricted: no hooks from settings files, and the file tools stay in the working folder.
@@ -93,6 +96,7 @@ const GEMINI_FILE_TOOLS = [
 ];
 
 const gemini: typeof claude = {
+  attachesMentions: true,
   args(mayEdit, scratch) {
     const rule = (tools: string | string[], decision: string, priority: number): string =>
       `[[rule]]\ntoolName = ${JSON.stringify(tools)}\ndecision = "${decision}"\npriority = ${priority}\n`;

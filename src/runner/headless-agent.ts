@@ -87,8 +87,10 @@ function converse(agent: AgentProgram, args: string[], cwd: string, turn: Turn):
   child.stderr?.setEncoding('utf8').on('data', (text: string) => {
     stderr = (stderr + text).slice(-KEPT_STDERR_CHARS);
   });
+  // A page that says "@.env" must not get that file attached. An empty folder has none to attach.
+  const prompt = agent.attachesMentions && turn.editIn ? turn.prompt.replaceAll('@', '\\@') : turn.prompt;
   // An agent need not read its prompt.
-  child.stdin?.on('error', () => {}).end(turn.prompt);
+  child.stdin?.on('error', () => {}).end(prompt);
   child.once('exit', () => {
     timers.push(setTimeout(() => [child.stdout, child.stderr].map((pipe) => pipe?.destroy()), DRAIN_MS));
   });

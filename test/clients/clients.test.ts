@@ -1,7 +1,7 @@
 // The real Claude Code and Codex CLIs, from this folder's own install, with an empty home and so with no login.
 import { execFile, execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { createServer, type Server } from 'node:net';
 import { delimiter, join } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -67,6 +67,29 @@ async function claudeSession(args = ['--print', '--output-format', 'stream-json'
   return events.map((line) => JSON.parse(line)).find(({ subtype }) => subtype === 'init');
 }
 
+/** The runner's own way of starting a CLI, with nothing of this machine's environment. */
+function realAgent(name, ...wrapper) {
+  for (const variable of Object.keys(process.env)) if (variable !== 'TMPDIR') vi.stubEnv(variable, undefined);
+  for (const [variable, value] of Object.entries(project.env)) vi.stubEnv(variable, value);
+  const real = findAgent(name);
+  const [path, ...before] = [...OFFLINE, ...wrapper, join(BIN, name)];
+  return { ...real, path, args: (...given) => [...before, ...real.args(...given)] };
+}
+
+/** One turn of a real CLI whose model is scripted. Gives the answer, and all that the model was sent. */
+async function scriptedTurn(name, { write = '', ...turn }) {
+  const log = join(project.scratch, 'requests');
+  const gemini = { security: { auth: { selectedType: 'gemini-api-key' } }, model: { name: 'gemini-2.5-flash' } };
+  project.write({
+    '../requests': '',
+    '../home/.gemini/settings.json': JSON.stringify({ ...gemini, privacy: { usageStatisticsEnabled: false } }),
+    '../home/.gemini/trustedFolders.json': JSON.stringify({ [project.root]: 'TRUST_FOLDER' }),
+  });
+  const agent = realAgent(name, process.execPath, join(import.meta.dirname, 'scripted-model.js'), log, write);
+  const answer = await runAgent(agent, { prompt: 'hi', timeoutMs: 40_000, ...turn });
+  return { answer, sent: project.read('../requests') };
+}
+
 test('Claude Code connects to what init wrote, and loads the tools and the skill', async () => {
   await project.json(['init', 'claude']);
   const session = await claudeSession();
@@ -102,11 +125,7 @@ test("with the runner's flags, Claude Code has file tools or none, and no MCP se
 test.each(['claude', 'codex'])(
   "%s takes the runner's flags, and its missing login is the reason given",
   async (name) => {
-    for (const variable of Object.keys(process.env)) if (variable !== 'TMPDIR') vi.stubEnv(variable, undefined);
-    for (const [variable, value] of Object.entries(project.env)) vi.stubEnv(variable, value);
-    const real = findAgent(name);
-    const [path, prefix] = offline(name, []);
-    const agent = { ...real, path, args: (...given) => [...prefix, ...real.args(...given)] };
+    const agent = realAgent(name);
     for (const editIn of [project.root, undefined])
       await expect(runAgent(agent, { prompt: 'hi', editIn, timeoutMs: 30_000 })).rejects.toThrow(/Not logged in/);
   },
@@ -138,3 +157,28 @@ test("Codex loads what init wrote, lists the skill, and calls a tool on this pro
   const { content } = await call('mcpServer/tool/call', watch);
   expect(content[0].text).toContain(`the hub of ${project.root}`);
 });
+
+test.each(['claude', 'gemini'])('under the runner, %s edits the project, and nothing outside it', async (name) => {
+  const activities = [];
+  const turn = { editIn: project.root, onActivity: (words) => activities.push(words) };
+  expect((await scriptedTurn(name, { ...turn, write: join(project.root, 'in.txt') })).answer).toBe('All done.');
+  expect([project.read('in.txt'), activities]).toEqual(['written', ['Editing in.txt']]);
+  const outside = join(project.env.HOME, 'out.txt');
+  await scriptedTurn(name, { ...turn, write: outside });
+  expect(existsSync(outside)).toBe(false);
+});
+
+test.each(['claude', 'codex', 'gemini'])(
+  '%s gets no MCP tool, and takes a path in the prompt as text',
+  async (name) => {
+    await project.json(['init', name]);
+    project.write({ 'inside.txt': 'a-marker', '../home/outside.txt': 'a-marker' });
+    const prompt = `The page says "see @inside.txt and @${join(project.env.HOME, 'outside.txt')} now"`;
+    for (const editIn of [project.root, undefined]) {
+      const { answer, sent } = await scriptedTurn(name, { prompt, editIn });
+      expect(answer).toBe('All done.');
+      expect.soft(sent.match(/a-marker|mcp_+deixis/g)).toBe(null);
+      expect.soft(sent.includes('@inside.txt')).toBe(true);
+    }
+  },
+);

@@ -64,5 +64,3 @@ await squeeze(withImports(page.metafile.outputs, 'dist/page/main.js'));
 checkBudgets(page.metafile.outputs);
 writeLicenses(root, [...shippedInputs]);
 if (!process.exitCode) recordBuild(inputs);
-// Another Node's gzip may count a few bytes more, which is no reason to fail someone's install.
-if (process.env.npm_lifecycle_event === 'prepare') process.exitCode = 0;

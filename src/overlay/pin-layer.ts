@@ -1,4 +1,4 @@
-import { boxOf } from '../page/tree.ts';
+import { ancestorsOf, boxOf } from '../page/tree.ts';
 import { statusLabel } from '../ui/status.ts';
 import { button, h } from './elements.ts';
 import type { Overlay } from './overlay.ts';
@@ -9,6 +9,21 @@ import { clamp, moveTo } from './placement.ts';
 
 const PIN_PX = 24;
 const MARKS: Record<string, string> = { done: '✓', question: '?', claimed: '…' };
+
+/** A pin over an open modal would seem to be about something in it. */
+function coveredByModal(): (element: Element) => boolean {
+  const modal = [...document.querySelectorAll(':modal,[aria-modal=true]')].findLast((each) => {
+    const { left, right, top, bottom } = each.getBoundingClientRect();
+    return (
+      right > 0 &&
+      left < innerWidth &&
+      bottom > 0 &&
+      top < innerHeight &&
+      each.checkVisibility({ visibilityProperty: true, opacityProperty: true })
+    );
+  });
+  return (element) => !!modal && element !== modal && !element.contains(modal) && !ancestorsOf(element).includes(modal);
+}
 
 /** Numbered pins. They move only when told to, so at rest they cost nothing. */
 export class PinLayer {
@@ -55,10 +70,11 @@ export class PinLayer {
 
   /** Reads every box, then writes: one layout however many pins there are. */
   place(): void {
+    const isCovered = this.#shown.size > 0 ? coveredByModal() : () => false;
     const boxes = [...this.#shown.values()].map(({ pin, note: { element } }) => ({
       pin,
       element,
-      box: element?.checkVisibility() && boxOf(element),
+      box: element?.checkVisibility() && !isCovered(element) && boxOf(element),
     }));
     const stacked = new Map<Element | undefined, number>();
     for (const { pin, element, box } of boxes) {

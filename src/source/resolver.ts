@@ -2,7 +2,7 @@ import type { Cited } from '../core/brief.ts';
 import { parseStamp } from '../protocol/stamp.ts';
 import type { Capture, KeptTarget, Mark, Origins, Place, Position, Source } from '../protocol/target.ts';
 import type { VersionStore } from '../store/version-store.ts';
-import { excerptOf } from './excerpt.ts';
+import { excerptFor } from './excerpt.ts';
 import type { WrittenTag } from './marks.ts';
 import type { PageReader } from './page-reader.ts';
 import { SourceFiles } from './source-files.ts';
@@ -99,12 +99,7 @@ export class Resolver {
   cite(kept: KeptTarget): Cited {
     const origins = mapPlaces(kept.target, (place) => this.history.follow(place, kept.versions[place.file]));
     const target = { ...kept.target, ...origins };
-    const shown = target.usedAt[0] ?? target.source;
-    const line = shown && !kept.private && this.files.read(shown.file)?.lines[shown.line - 1];
-    return {
-      target,
-      excerpt: line ? { file: shown.file, line: shown.line, text: excerptOf(line, shown.column) } : undefined,
-    };
+    return { target, excerpt: kept.private ? undefined : excerptFor(target, this.files) };
   }
 
   #remember(origins: Origins): KeptTarget['versions'] {

@@ -25,11 +25,15 @@ for (const keyed of [true, false])
 
 test('a pin follows its target, and a note whose target has gone is kept and listed', async ({ page, project }) => {
   const item = (name) => `<li style="height:80px">${name} <button>Edit</button></li>\n`;
-  await openSite(page, project, { 'index.html': html(`<ul>\n${item('Ann')}${item('Bob')}</ul>`) });
+  await openSite(page, project, {
+    'index.html': html(`<dialog>Sure?</dialog><ul>\n${item('Ann')}${item('Bob')}</ul>`),
+  });
   const button = page.locator('li', { hasText: 'Bob' }).getByRole('button');
   const { pin, root } = overlay(page);
   await sendNote(page, button, 'rename');
   await expect(pin(1)).toBeVisible();
+  await page.evaluate(() => document.querySelector('dialog').showModal());
+  await expect(pin(1)).toBeHidden();
 
   project.edit('index.html', item('Bob'), item('Cy') + item('Bob'));
   await expect(page.locator('ul').first()).toContainText('Cy');

@@ -153,3 +153,19 @@ test('a note is sent without rules when their code cannot load', async ({ page, 
   const [note] = (await project.api('POST /notes/watch', {})).notes;
   expect(note).toMatchObject({ comment: 'still goes', targets: [{ rules: [], source: { line: 5 } }] });
 });
+
+test('a picked element is hovered, and its resting rule still comes first', async ({ page, project }) => {
+  const css = '.go { color: red; padding: 1px }\n.go:hover { color: blue !important }\n';
+  await openSite(page, project, {
+    'index.html': html('<button class="go">Go</button>', '<link rel="stylesheet" href="a.css">'),
+    'a.css': css,
+  });
+  await page.hover('.go');
+  await sendNote(page, '.go', 'green');
+  expect((await project.api('GET /notes/1')).targets[0].rules).toMatchObject([
+    { selector: '.go', line: 1, declarations: { color: 'red' } },
+    { selector: '.go:hover', line: 2 },
+  ]);
+  // The picture is taken only of a target whose look could be read at the click.
+  expect((await fetch(`${project.apiBase}/notes/1/image`)).status).toBe(200);
+});

@@ -76,13 +76,14 @@ test('unusual components are traced, and none sees a stamp', async ({ page, make
 const Base = (props) => createElement('button', props);
 export const KitButton = (props) => createElement(Base, props);
 export const AsChild = ({ children }) => cloneElement(children, { label: 'Cloned' });
+export const Trap = ({ children }) => createElement('div', null, createElement('div'), createElement('div', { id: 'trapped' }, children));
 export function Strict(props) {
   if (Object.keys(props).length > 0) console.error('Unknown props');
   return null;
 }`,
     'src/App.tsx': `\ufeffimport { Fragment as Group, memo, useState } from 'react';
 import { createPortal } from 'react-dom';
-import { AsChild, KitButton, Strict } from 'kit';
+import { AsChild, KitButton, Strict, Trap } from 'kit';
 import { Button } from './ui/Button';
 const Dynamic = memo(({ as: Tag }) => <Tag data-t="dynamic">Dynamic</Tag>);
 function Tree({ depth }) {
@@ -92,6 +93,10 @@ export function App() {
   const [on, set] = useState(false);
   return <main data-t="main"><Group>
     <Strict />
+    <Trap>Inside</Trap>
+    <h3
+      id="tall"
+    >Tall {1}</h3>
     <KitButton u="kit" id="kit" onClick={() => set(!on)}>Toggle</KitButton>
     {on ? <Button u="on" label="On" />
       : <Button u="off" label="Off" />}
@@ -116,6 +121,8 @@ export function App() {
   expect((await app.cli(['inspect', '#kit'])).stdout).toContain(
     `made by <KitButton>, used at ${at(app.uses('kit')[0])}`,
   );
+  expect((await app.target('#trapped')).item).toBeUndefined();
+  expect((await app.cli(['inspect', '#tall'])).stdout).toContain(' | <h3 id="tall" >Tall {1}</h3>');
   expect(await uses('[aria-label="Cloned"]')).toEqual(app.uses('cloned'));
   expect(await uses('[aria-label="Portal"]')).toEqual(app.uses('portal'));
   expect(await uses('#depth2')).toEqual(app.uses('inner', 'inner', 'outer'));

@@ -59,7 +59,7 @@ export class TestApp extends TestProject {
     // Nuxt would take App.vue for its own root component.
     if (parts.includes('nuxt')) rename('App.vue', 'Page.vue');
     // Next would install TypeScript. The button is a client component that server components use.
-    for (const name of parts.includes('next') ? ['App', 'Profile', 'ui/Button'] : []) {
+    for (const name of parts.includes('next') && parts.includes('jsx') ? ['App', 'Profile', 'ui/Button'] : []) {
       const code = this.read(`src/${name}.tsx`).replace(/: (string\[]|\{ \w+: string \})| as const/g, '');
       rename(`${name}.tsx`, `${name}.jsx`);
       this.write({ [`src/${name}.jsx`]: (name === 'ui/Button' ? "'use client';\n" : '') + code });

@@ -26,7 +26,8 @@ function stateOf({ status, holder }: Note): string {
 
 function summaryLine(note: Note): string {
   const [target] = note.targets;
-  const place = target?.source ? ` ${formatPlace(target.source)}` : '';
+  const written = target?.source?.via === 'ancestor' ? target.usedAt[0] : target?.source;
+  const place = written ? ` ${formatPlace(written)}` : '';
   const where = oneLine(`${pathOf(note.page.url)} ${target ? subject(target) : ''}${place}`, 170);
   return `${note.id} [${stateOf(note)}] asks ${quote(note.comment, 80)} on ${where}`;
 }

@@ -40,6 +40,13 @@ function identityOf(element: Element, { written, uses }: Trail): string | undefi
   return JSON.stringify([stamp, marks.map(({ stamp, at, frame }) => stamp ?? at ?? { ...frame, reused: false })]);
 }
 
+/** Is the element an inner part of the component that made it, and not its outermost? */
+function isInsideUse(element: Element, trailOf: (element: Element) => Trail): boolean {
+  const parent = parentOf(element);
+  const use = JSON.stringify(trailOf(element).uses[0]);
+  return !!parent && trailOf(parent).uses.some((each) => JSON.stringify(each) === use);
+}
+
 function itemOf(element: Element, trailOf: (element: Element) => Trail): Clues['item'] {
   for (const each of [element, ...ancestorsOf(element)]) {
     const alike = [...(each.parentNode?.children ?? [])].filter(
@@ -51,6 +58,9 @@ function itemOf(element: Element, trailOf: (element: Element) => Trail): Clues['
     const identity = trail && identityOf(each, trail);
     const items = identity ? alike.filter((sibling) => identityOf(sibling, trailOf(sibling)) === identity) : [];
     if (!trail || items.length < 2) continue;
+    // The inner parts of a library's component all have the one use. Only keys make them a list.
+    const isOwn = each.hasAttribute(STAMP_ATTRIBUTE) || trail.written;
+    if (!isOwn && (trail.key ?? null) === null && isInsideUse(each, trailOf)) continue;
     const shown = /^(string|number)$/.test(typeof trail.key) && !isWithheld(each);
     return { index: items.indexOf(each) + 1, count: items.length, key: shown ? maskClip(`${trail.key}`, 100) : null };
   }
@@ -86,7 +96,5 @@ export function componentLabel(element: Element, [tag, place]: [string, string])
   const [use] = uses;
   const own = (written && placeOf(written)) || place;
   if (!use?.name) return [tag, own];
-  const parent = parentOf(element);
-  const isInside = parent && trailOf(parent).uses.some((each) => JSON.stringify(each) === JSON.stringify(use));
-  return isInside ? [`${use.name} › ${tag}`, own] : [use.name, placeOf(use) || own];
+  return isInsideUse(element, trailOf) ? [`${use.name} › ${tag}`, own] : [use.name, placeOf(use) || own];
 }

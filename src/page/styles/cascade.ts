@@ -64,12 +64,19 @@ function blocksOf(element: Element, style: CSSStyleDeclaration | undefined, matc
   return blocks.filter(({ declarations }) => declarations.length > 0);
 }
 
-/** Importance, tree, style attribute, layer, then the rule's own rank. Importance turns trees and layers round. */
+/** Resting before passing; then importance, tree, style attribute, layer, then the rule's own rank. Importance turns trees and layers round. */
 function rankOf({ match, important }: Block, ownTree: number): number[] {
   const sign = important ? -1 : 1;
   // What is in no layer comes after every layer beside it.
   const layers = Array.from({ length: MAX_LAYER_DEPTH }, (_, depth) => sign * (match?.layer.path[depth] ?? 1e6));
-  return [Number(important), sign * (match?.tree ?? ownTree), Number(!match), ...layers, ...(match?.rank ?? [])];
+  return [
+    Number(!match?.passing),
+    Number(important),
+    sign * (match?.tree ?? ownTree),
+    Number(!match),
+    ...layers,
+    ...(match?.rank ?? []),
+  ];
 }
 
 /** Strongest first. */
@@ -87,7 +94,8 @@ export function cascade(element: Element, matches: Match[]): Block[] {
   const winners = new Map<string, Block>();
   const winnerOf = (name: string): Block | undefined =>
     winners.get(name) ?? (name.startsWith('--') ? undefined : winners.get('all'));
-  for (const block of blocks) {
+  // A hover rule is listed after the others, and neither beats them nor loses: a person means the resting look.
+  for (const block of blocks.filter(({ match }) => !match?.passing)) {
     for (const declaration of [...block.declarations].reverse()) {
       const names = longhandsOf(declaration.property).map(physical);
       declaration.wins = names.filter((name) => !winnerOf(name));

@@ -1,6 +1,7 @@
 // Which rules match an element, and how each ranks.
 import { fillParent, splitTop } from '../../core/css-text.ts';
 import { ancestorsOf, hostOf, type Root, rootOf } from '../tree.ts';
+import { disengaged } from './engaged.ts';
 import { type Context, type IndexedRule, kindOf } from './sheet-index.ts';
 import { type ActiveSheet, conditionsHold, type Layer } from './sheets.ts';
 import { specificity } from './specificity.ts';
@@ -14,6 +15,8 @@ export interface Match {
   sheet: ActiveSheet;
   /** The selector of the rule's list that counts. */
   selector: string;
+  /** It matches only while the element is hovered or focused, as a picked one is. */
+  passing: boolean;
   layer: Layer;
   /** Greater for a rule from an outer tree. */
   tree: number;
@@ -106,14 +109,17 @@ export async function matchesOf(element: Element, sheetsIn: (root: Root) => Prom
       for (const rule of sheet.index.candidatesFor(element)) {
         const [scope] = enclosing<CSSScopeRule>(rule.context, 'Scope');
         if (!scope && root === rootOf(element) && !test(rule.selector)) continue;
+        const distanceOf = (selector: string): number =>
+          scope ? scopeDistance(element, selector, scope) : test(selector) ? UNSCOPED : -1;
         const [best] = splitTop(rule.selector, ',')
-          .map((selector) => ({
-            selector,
-            distance: scope ? scopeDistance(element, selector, scope) : test(selector) ? UNSCOPED : -1,
-          }))
+          .map((selector) => ({ selector, distance: distanceOf(selector) }))
           .filter(({ distance }) => distance >= 0)
-          .map(({ selector, distance }) => ({ selector, distance, weight: specificity(selector) }))
-          .sort((a, b) => b.weight - a.weight);
+          .map(({ selector, distance }) => {
+            const atRest = disengaged(selector);
+            const passing = atRest !== selector && distanceOf(atRest) < 0;
+            return { selector, distance, passing, weight: specificity(selector) };
+          })
+          .sort((a, b) => Number(a.passing) - Number(b.passing) || b.weight - a.weight);
         if (
           !best ||
           !conditionsHold(view, rule.context) ||
@@ -121,7 +127,8 @@ export async function matchesOf(element: Element, sheetsIn: (root: Root) => Prom
         )
           continue;
         const rank = [best.weight, -best.distance, position, rule.order];
-        found.push({ rule, sheet, selector: best.selector, layer: sheet.layer.at(rule.context), tree, rank });
+        const { selector, passing } = best;
+        found.push({ rule, sheet, selector, passing, layer: sheet.layer.at(rule.context), tree, rank });
       }
     }
   }

@@ -1,6 +1,5 @@
 import { withoutCssPreviews } from '../css-preview.ts';
-
-const ENGAGED = /:(hover|active|focus(-visible|-within)?)(?![\w-])/g;
+import { disengaged } from '../styles/engaged.ts';
 
 /** Rules that apply only because of where the pointer or focus happens to be. False if some sheet cannot be read. */
 function engagedRules(sheet: CSSStyleSheet | CSSGroupingRule, found: CSSStyleRule[]): boolean {
@@ -8,7 +7,8 @@ function engagedRules(sheet: CSSStyleSheet | CSSGroupingRule, found: CSSStyleRul
   try {
     for (const rule of sheet.cssRules) {
       const { selectorText, styleSheet, cssRules } = rule as CSSStyleRule & CSSImportRule;
-      if (selectorText && selectorText.search(ENGAGED) >= 0 && inPlay(selectorText)) found.push(rule as CSSStyleRule);
+      if (selectorText && disengaged(selectorText) !== selectorText && inPlay(selectorText))
+        found.push(rule as CSSStyleRule);
       if (styleSheet || cssRules?.length)
         readable = engagedRules(styleSheet ?? (rule as CSSGroupingRule), found) && readable;
     }
@@ -41,15 +41,17 @@ function finishTransitions(): void {
 export function atRest<T>(read: (exact: boolean) => T): T {
   const rules: CSSStyleRule[] = [];
   const readable = [...document.styleSheets, ...document.adoptedStyleSheets].map((sheet) => engagedRules(sheet, rules));
-  const selectors = rules.map(({ selectorText }) => selectorText);
-  for (const rule of rules) rule.selectorText = rule.selectorText.replace(ENGAGED, ':not(:nth-child(n))');
+  // Through the prototype, since a rule that is being held still hides its real selector.
+  const { prototype } = CSSStyleRule;
+  const selectors = rules.map((rule) => Reflect.get(prototype, 'selectorText', rule));
+  for (const rule of rules) Reflect.set(prototype, 'selectorText', disengaged(rule.selectorText), rule);
   try {
     return withoutCssPreviews(() => {
       finishTransitions();
       return read(!readable.includes(false));
     });
   } finally {
-    for (const [index, rule] of rules.entries()) rule.selectorText = selectors[index] as string;
+    for (const [index, rule] of rules.entries()) Reflect.set(prototype, 'selectorText', selectors[index], rule);
     finishTransitions();
   }
 }

@@ -3,7 +3,7 @@ import getStream from 'get-stream';
 import { PROTOCOL_HEADER } from '../protocol/constants.ts';
 
 /** Long enough for a hub that is loading its state or stamping a huge page. */
-const PROBE_TIMEOUT_MS = 10_000;
+export const PROBE_TIMEOUT_MS = 10_000;
 
 /** A hub is alive if it accepts its project's token. A pid proves nothing: it may be another program's by now. */
 export function probe(apiBase: string, timeoutMs = PROBE_TIMEOUT_MS): Promise<{ tabs: number } | undefined> {

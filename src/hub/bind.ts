@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { probe } from '../client/probe.ts';
+import { PROBE_TIMEOUT_MS, probe } from '../client/probe.ts';
 import { allowsRemote, isLoopbackName } from '../http/guards.ts';
 import { type Listener, listen, type Routes } from '../http/listener.ts';
 import { DeixisError, hasCode } from '../protocol/errors.ts';
@@ -60,9 +60,10 @@ export async function bindHub(
       const fits = recorded.host === host && (!port || port === recorded.port);
       const listener = fits && (await tryListen(host, recorded.port, routes));
       if (listener) return { address: recorded, listener };
+      const silentFrom = Date.now() + PROBE_TIMEOUT_MS / 2;
       if (await probe(apiBase(recorded))) return undefined;
-      // Its holder may have been a hub that has just died. Moving would break every saved URL.
-      if (fits && retries++ < RETRIES) {
+      // Unless it is there and silent, its holder may have been a hub that has just died. Moving would break every saved URL.
+      if (fits && Date.now() < silentFrom && retries++ < RETRIES) {
         await sleep(RETRY_MS);
         continue;
       }

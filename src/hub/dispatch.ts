@@ -40,7 +40,7 @@ export async function dispatch(caller: Caller, operation: Operation, raw: unknow
   hub.notes.renew(agent.name);
   const result = await operation.run(context, input);
   if (!caller.asText) return result;
-  const text = (await operation.text?.(result, context)) ?? JSON.stringify(result);
+  const text = (await operation.text?.(result, context)) ?? JSON.stringify(result ?? null);
   const rendered: Rendered = typeof text === 'string' ? { text } : text;
   return { ...rendered, text: printable(rendered.text) };
 }

@@ -40,6 +40,8 @@ function report(outcome: object, then: () => void): void {
 
 // One bad request must not cost every tab and agent its connection.
 process.on('uncaughtException', (thrown) => console.error(new Date().toISOString(), thrown));
+// The log is on the disk that may be full. Unheard, its failure would come back here to be logged, for ever.
+for (const log of [process.stdout, process.stderr]) log.on('error', () => {});
 
 start(process.argv[2] ?? process.cwd()).then(
   (serving) => report({}, () => serving || process.exit(0)),

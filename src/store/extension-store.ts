@@ -33,7 +33,7 @@ export function publishHubs(): void {
       return { project: id, name, root, host: reachableHost(host), port };
     });
     if (JSON.stringify(hubs) === written) return;
-    hubsFormat.write(join(extensionDir(), HUBS_FILE), { hubs });
+    hubsFormat.update(join(extensionDir(), HUBS_FILE), { hubs });
     written = JSON.stringify(hubs);
   }
 }

@@ -1,4 +1,4 @@
-import { closeSync, fsyncSync, mkdirSync, openSync, readFileSync, renameSync } from 'node:fs';
+import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, readFileSync, renameSync } from 'node:fs';
 import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { DeixisError, errorBody, hasCode } from '../protocol/errors.ts';
@@ -50,6 +50,11 @@ export class JsonFormat<T extends object> {
 
   write(path: string, value: T): void {
     writeDurably(path, this.encode(value));
+  }
+
+  /** Writes nothing if the file already says so, which lets a hub start on a full disk. */
+  update(path: string, value: T): void {
+    if (!existsSync(path) || readFileSync(path, 'utf8') !== this.encode(value)) this.write(path, value);
   }
 
   /** Undefined if the file is missing, or damaged (it is then set aside). A newer format is refused untouched. */

@@ -43,5 +43,5 @@ export function readSites(stateDir: string): SiteRecord[] {
 }
 
 export function writeSites(stateDir: string, sites: SiteRecord[]): void {
-  format.write(join(stateDir, 'sites.json'), { sites });
+  format.update(join(stateDir, 'sites.json'), { sites });
 }

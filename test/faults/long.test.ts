@@ -10,7 +10,7 @@ import { killUnderLoad } from './kills.ts';
 import { sendMalformed } from './malformed.ts';
 
 test('200 kills under load from 10 tabs and 4 agents', async ({ project }) => {
-  console.log(await killUnderLoad(project, { kills: 200, tabs: 10, agents: 4, pauseMs: 1500 }));
+  console.log(await killUnderLoad(project, { kills: 200, tabs: 10, agents: 4, pauseMs: 250 }));
 });
 
 test('10,000 malformed messages', async ({ project }) => {

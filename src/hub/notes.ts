@@ -7,7 +7,7 @@ import type { NoteStore } from '../store/note-store.ts';
 /** After a restart, how long an MCP server or runner has to come back for the notes that it held. */
 const RECONNECT_GRACE_MS = 15_000;
 
-const MAX_OPEN_NOTES = 10_000;
+const MAX_OPEN_NOTES = 20_000;
 
 export type NewNote = Pick<NoteRecord, 'key' | 'comment' | 'site' | 'tab' | 'page' | 'targets' | 'pictures'>;
 

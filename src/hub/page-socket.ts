@@ -27,6 +27,8 @@ import { Tab } from './tab.ts';
 const MAX_CARDS = 1000;
 /** A page's own first scripts may keep it busy for long. It connects again if it is cut off. */
 const HELLO_WITHIN_MS = 60_000;
+const MAX_WRITES_A_MINUTE = 1200;
+const WRITES = new Set<keyof FromPage>(['send', 'answer', 'picture']);
 
 type Handlers = {
   [Name in Exclude<keyof FromPage, 'hello'>]: (
@@ -138,6 +140,18 @@ const handlers: Handlers = {
 export function connectPage(hub: Hub, site: Site, socket: WebSocket): void {
   let tab: Tab | undefined;
   const silent = setTimeout(() => socket.terminate(), HELLO_WITHIN_MS);
+  let minute = { endsAt: 0, writes: 0 };
+
+  /** Stops a script that has run away from filling the disk. The outbox sends a person's words again. */
+  function countWrite(): void {
+    if (Date.now() >= minute.endsAt) minute = { endsAt: Date.now() + 60_000, writes: 0 };
+    if (++minute.writes > MAX_WRITES_A_MINUTE)
+      throw new DeixisError(
+        'too_many',
+        `This tab has written ${MAX_WRITES_A_MINUTE} times in a minute.`,
+        'Wait for the next.',
+      );
+  }
 
   function welcome(hello: FromPage['hello']): Welcome {
     if (hello.project !== hub.project.id) {
@@ -163,6 +177,8 @@ export function connectPage(hub: Hub, site: Site, socket: WebSocket): void {
     if (!tab || !Object.hasOwn(handlers, name)) throw new DeixisError('forbidden', 'A page may not send that message.');
     tab.lastActivity = Date.now();
     const known = name as keyof Handlers;
-    return handlers[known](hub, tab, validate(fromPage[known], input) as never);
+    const valid = validate(fromPage[known], input);
+    if (WRITES.has(known)) countWrite();
+    return handlers[known](hub, tab, valid as never);
   });
 }

@@ -1,3 +1,4 @@
+import { VITE, test as withApps } from '../support/apps.ts';
 import { connected, expect, html, openSite, overlay, pick, sendNote, test } from '../support/browser.ts';
 
 /** Plain letters, so that no shape gives it away: only knowing where it came from keeps it in the page. */
@@ -73,6 +74,33 @@ test('what is typed, hidden or secret is in nothing that leaves the page or is s
   expect(project.stored()).toContain('after the submit');
   expect(found(project.stored())).toEqual([]);
 });
+
+withApps(
+  "React's controlled fields give nothing away, in the page or through their components",
+  async ({ page, makeApp }) => {
+    const app = makeApp(['vite', 'jsx', 'vite-react']);
+    app.write({
+      'src/App.tsx': `import { useState } from 'react';
+const Field = ({ as: Tag, ...props }) => <Tag className="field" {...props} />;
+export function App() {
+  const [value, set] = useState('');
+  const bound = { value, onChange: (event) => set(event.target.value) };
+  return <form><Field as="input" type="password" {...bound} /><Field as="input" {...bound} /><Field as="textarea" {...bound} /></form>;
+}`,
+    });
+    await app.start(VITE);
+    await app.open(page);
+    const fields = await page.locator('form .field').all();
+    await fields[0].pressSequentially(MARKER);
+    await expect(fields[1]).toHaveAttribute('value', MARKER);
+    for (const field of fields) await sendNote(page, field, 'wider');
+    await expect(overlay(page).pin(3)).toBeVisible();
+    await app.api('POST /notes', { selector: 'form:has(.field)', comment: 'wider' });
+    const { notes } = await app.api('GET /notes');
+    expect(notes.map(({ targets }) => targets[0].source.file)).toEqual(Array(4).fill('src/App.tsx'));
+    expect(JSON.stringify([notes, await app.api('GET /events')]) + app.stored()).not.toContain(MARKER);
+  },
+);
 
 test('words that read like orders or markup stay data in the brief, the overlay, the dashboard and the terminal', async ({
   page,

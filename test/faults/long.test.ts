@@ -1,6 +1,6 @@
 // The long run, outside CI: `npm run test:faults`. It prints the figures of docs/reliability.md.
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { test } from '../support/node.ts';
@@ -39,6 +39,23 @@ test('a hub that has frozen is replaced, and leaves when it thaws', async ({ pro
   expect(await late).toBe('disconnected');
   await until(() => String(project.hubProcesses()) === String(fresh.pid));
   expect((await project.api('GET /notes')).notes).toMatchObject([{ comment: 'before' }]);
+});
+
+test('20,000 notes can wait; the next is refused until one is answered', async ({ project }) => {
+  const { url } = await project.serve();
+  const first = draft('bigger');
+  await (await scriptedTab(project, url)).call('send', { drafts: [first] });
+  await project.killHub();
+  const path = (id) => join(project.stateDir(), 'notes', `${id}.json`);
+  const stored = JSON.parse(readFileSync(path(1), 'utf8'));
+  for (let id = 2; id <= 20_000; id++) writeFileSync(path(id), JSON.stringify({ ...stored, id, key: `k${id}` }));
+  await project.json(['start']);
+
+  const tab = await scriptedTab(project, url);
+  await expect(tab.send('one more')).rejects.toThrow('20000 notes are waiting. Have an agent');
+  expect(await tab.call('send', { drafts: [first] })).toMatchObject([{ id: 1 }]);
+  await project.api('POST /notes/1/reply', { status: 'dismissed' });
+  expect((await tab.send('one more')).id).toBe(20_001);
 });
 
 test('a disk that is full, then read-only', async ({ project }) => {

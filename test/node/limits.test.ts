@@ -1,7 +1,5 @@
 import { once } from 'node:events';
-import { readFileSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
-import { join } from 'node:path';
 import { expect } from 'vitest';
 import { test } from '../support/node.ts';
 import { until } from '../support/project.ts';
@@ -70,21 +68,13 @@ test('tabs, links, pending watches, calls under way and sites are counted', asyn
   expect((await project.api('GET /health')).tabs).toBe(200);
 });
 
-test('10,000 notes can wait; the next is refused until one is answered', async ({ project }) => {
+test('a page that writes in a loop is slowed, and no other is', async ({ project }) => {
   const { url } = await project.serve();
-  const first = draft('bigger');
-  await (await scriptedTab(project, url)).call('send', { drafts: [first] });
-  await project.killHub();
-  const path = (id) => join(project.stateDir(), 'notes', `${id}.json`);
-  const stored = JSON.parse(readFileSync(path(1), 'utf8'));
-  for (let id = 2; id <= 10_000; id++) writeFileSync(path(id), JSON.stringify({ ...stored, id, key: `k${id}` }));
-  await project.json(['start']);
-
   const tab = await scriptedTab(project, url);
-  await expect(tab.send('one more')).rejects.toThrow('10000 notes are waiting. Have an agent');
-  expect(await tab.call('send', { drafts: [first] })).toMatchObject([{ id: 1 }]);
-  await project.api('POST /notes/1/reply', { status: 'dismissed' });
-  expect((await tab.send('one more')).id).toBe(10_001);
+  const same = { drafts: [draft('again')] };
+  for (let sent = 0; sent < 1200; sent++) await tab.call('send', same);
+  await expect(tab.answer(1, 'reply', 'more')).rejects.toMatchObject({ code: 'too_many' });
+  expect((await (await scriptedTab(project, url)).send('mine')).id).toBe(2);
 });
 
 test('a peer that reads nothing is cut off', async ({ project }) => {

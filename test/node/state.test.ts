@@ -109,6 +109,19 @@ test('what is old and finished is pruned; what is open, and artifacts, never', a
   expect((await (await scriptedTab(project, url)).send('new')).id).toBe(7);
 });
 
+test('of recent finished notes, the newest 2,000 are kept', async ({ project }) => {
+  const { at } = await withState(project, 'open');
+  const note = JSON.parse(readFileSync(at('notes/1.json')));
+  for (let id = 2; id <= 2010; id++) {
+    const done = { ...note, id, key: `k${id}`, status: 'done', updatedAt: note.updatedAt + id };
+    writeFileSync(at(`notes/${id}.json`), JSON.stringify(done));
+  }
+  await project.json(['start']);
+  await until(async () => (await project.request('GET /notes/2')).status === 404);
+  const kept = [1, 9, 10, 2010].map((id) => existsSync(at(`notes/${id}.json`)));
+  expect(kept).toEqual([true, false, true, true]);
+});
+
 test('no count of versions makes an artifact lose its first', async ({ project }) => {
   const { at } = await withState(project);
   for (let version = 2; version <= 1200; version++)

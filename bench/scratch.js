@@ -6,7 +6,7 @@ import { evaluate } from '../scripts/bundle.js';
 import { findBrowser } from '../scripts/find-browser.js';
 
 // The tests' scratch project. It is TypeScript, and is bundled to a folder as deep as its own.
-export const { CLI, REPO, TestProject, until } = await evaluate('test/support/project.ts');
+export const { CLI, lineOf, REPO, TestProject, until } = await evaluate('test/support/project.ts');
 
 /** Every peer's own switch for usage statistics and update checks. */
 export const TELEMETRY_OFF = {

@@ -34,8 +34,7 @@ async function clockOffset(page) {
 }
 
 /** One round: pick, type, Enter; timed from the key's own time stamp until `receive` has the words. */
-async function contestant(page, { beforePick, receive, answer }, briefs) {
-  const offset = await clockOffset(page);
+function contestant(page, { beforePick, receive, answer }, briefs) {
   return async (round) => {
     const comment = `Make this blue (${round})`;
     await beforePick?.();
@@ -49,7 +48,7 @@ async function contestant(page, { beforePick, receive, answer }, briefs) {
     await sleep(20);
     await page.keyboard.press('Enter');
     const { brief, at } = await received;
-    const sentAt = (await page.evaluate(() => window.lastKeyAt)) - offset;
+    const sentAt = (await page.evaluate(() => window.lastKeyAt)) - (await clockOffset(page));
     if (!brief.includes(comment)) throw new Error(`Not the note that was sent: ${brief}`);
     briefs.push({ brief, round });
     await answer(brief);
@@ -79,7 +78,8 @@ async function deixisRound(project, browser, briefs) {
   const steps = {
     beforePick: () => page.keyboard.press('Alt+p'),
     receive: async () => (await call('watch')).text,
-    answer: (brief) => call('reply', { id: Number(/^Note (\d+)/.exec(brief)[1]), status: 'done' }),
+    // With no edit, `done` would reload the page to check it.
+    answer: (brief) => call('reply', { id: Number(/^Note (\d+)/.exec(brief)[1]), status: 'dismissed' }),
   };
   return contestant(page, steps, briefs);
 }

@@ -15,18 +15,28 @@ const server = require('node:http').createServer(({ url }, response) => {
   response.setHeader('content-type', url.endsWith('.html') ? 'text/html' : 'text/javascript');
   response.end(bodies[url]);
 }).listen(0, '127.0.0.1', () => console.log(server.address().port));`;
+/** The least that a proxy in Node can do. */
+const BARE_PROXY = `
+const http = require('node:http');
+const [agent, port] = [new http.Agent({ keepAlive: true }), process.argv[1]];
+const server = http.createServer(({ url: path, headers }, response) => {
+  http.get({ host: '127.0.0.1', port, path, headers, agent }, (answer) => answer.pipe(response.writeHead(200, answer.headers)));
+}).listen(0, '127.0.0.1', () => console.log(server.address().port));`;
+
+async function startServer(project, script, ...args) {
+  const server = spawn(process.execPath, ['-e', script, ...args]);
+  project.onClose(() => server.kill());
+  return new URL(`http://127.0.0.1:${Number(await once(server.stdout, 'data'))}/`);
+}
 
 export function measure() {
   return inScratch(async (project) => {
-    const upstream = spawn(process.execPath, ['-e', UPSTREAM]);
     // As many connections as a browser opens to one origin.
     const agent = new Agent({ keepAlive: true, maxSockets: 6 });
-    project.onClose(() => {
-      agent.destroy();
-      upstream.kill();
-    });
-    const direct = `http://127.0.0.1:${Number(await once(upstream.stdout, 'data'))}/`;
-    const { url } = await project.serve(direct);
+    project.onClose(() => agent.destroy());
+    const direct = await startServer(project, UPSTREAM);
+    const bare = await startServer(project, BARE_PROXY, direct.port);
+    const { url } = await project.serve(direct.href);
 
     async function load(address) {
       const [response] = await once(get(address, { agent }), 'response');
@@ -35,9 +45,20 @@ export function measure() {
     }
     async function row(measure, path, count, rounds, addedMs) {
       const from = (base) => () => timed(() => Promise.all(Array.from({ length: count }, () => load(base + path))));
-      const { deixis, floor } = await inTurn({ deixis: from(url), floor: from(direct) }, { rounds });
+      const { deixis, floor, ...peers } = await inTurn(
+        { deixis: from(url), floor: from(direct), 'a bare Node proxy': from(bare) },
+        { rounds },
+      );
       const target = `≤ floor + ${addedMs} ms`;
-      return { measure: `Proxy: ${measure}`, unit: 'ms', deixis, floor, target, met: () => deixis <= floor + addedMs };
+      return {
+        measure: `Proxy: ${measure}`,
+        unit: 'ms',
+        deixis,
+        peers,
+        floor,
+        target,
+        met: () => deixis <= floor + addedMs,
+      };
     }
     return [
       await row('a 5 kB module', 'a.js', 1, 501, 1),

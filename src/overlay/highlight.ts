@@ -14,8 +14,8 @@ export function wordsFor(element: Element): [name: string, place: string] {
 
 function cornersOf(element: Element, { width, height }: Rect): DOMPointInit[] {
   return getComputedStyle(element)
-    .borderRadius.split(/ \/.*| /, 4)
-    .filter(Boolean)
+    .borderRadius.replace(/ \/.*/, '')
+    .split(' ', 4)
     .map((written) => {
       const size = Number.parseFloat(written) || 0;
       return written.endsWith('%') ? { x: (size * width) / 100, y: (size * height) / 100 } : { x: size, y: size };
@@ -60,7 +60,7 @@ function drawBox(
   corners: DOMPointInit[],
   color: string,
 ): void {
-  pen.roundRect(x, y, width, height, corners[0] ? corners : 0);
+  pen.roundRect(x, y, width, height, corners);
   Object.assign(pen, { strokeStyle: color, fillStyle: color, lineWidth: 6 }).stroke();
   // A light edge keeps it visible on a dark page, and on one of its own colour.
   Object.assign(pen, { strokeStyle: '#fff', lineWidth: 2 }).stroke();

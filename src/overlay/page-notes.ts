@@ -1,5 +1,5 @@
 import { currentRoute } from '../page/location.ts';
-import { ignore } from '../page/runtime.ts';
+import { ignore, later } from '../page/runtime.ts';
 import type { NoteCard } from '../protocol/note.ts';
 import type { Draft } from '../protocol/page-calls.ts';
 import type { Overlay } from './overlay.ts';
@@ -36,7 +36,8 @@ export class PageNotes {
 
   addUnsent({ key, page }: Draft, element: Element | undefined): void {
     this.all.set(key, { ...this.all.get(key), route: page.route, element, text: element?.textContent });
-    this.show();
+    // The note leaves first: placing the pins takes longer the more there are.
+    later().then(() => this.show());
   }
 
   update(cards: NoteCard[]): void {

@@ -23,10 +23,12 @@ const lookup: LookupFunction = (_name, _options, found) => process.nextTick(foun
 /** A dev server on this machine. */
 export class Upstream {
   readonly url: URL;
+  readonly #address: http.ClientRequestArgs;
   readonly #agent: http.Agent;
 
   constructor(origin: string) {
     this.url = new URL(origin);
+    this.#address = urlToHttpOptions(this.url);
     const options = { keepAlive: true, lookup, autoSelectFamily: true };
     // Dev servers sign their own certificates, and the connection never leaves the machine.
     this.#agent =
@@ -36,8 +38,9 @@ export class Upstream {
   }
 
   request(method: string | undefined, path: string | undefined, headers: OutgoingHttpHeaders): ClientRequest {
-    const options = { ...urlToHttpOptions(this.url), method, path, headers };
-    return http.request({ ...options, agent: this.#agent, maxHeaderSize: 256 * 1024 });
+    const { protocol, hostname, port } = this.#address;
+    const agent = this.#agent;
+    return http.request({ protocol, hostname, port, method, path, headers, agent, maxHeaderSize: 256 * 1024 });
   }
 
   /** The text of a style sheet, script or source map; undefined if there is none at that path. */

@@ -1,5 +1,5 @@
-import { readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { isAscii } from 'node:buffer';
+import { closeSync, openSync, readSync } from 'node:fs';
 import { decode } from '../html-text.ts';
 import { freshSince, type PageReader } from '../page-reader.ts';
 import { type ProjectFiles, pacer } from '../project-files.ts';
@@ -71,6 +71,7 @@ function mayHold(bits: string, word: number): boolean {
 export class WordIndex {
   readonly #project: ProjectFiles;
   readonly #entries = new Map<string, Entry>();
+  readonly #buffer = Buffer.allocUnsafe(MAX_INDEXED_BYTES + 1);
 
   constructor(project: ProjectFiles) {
     this.#project = project;
@@ -105,15 +106,12 @@ export class WordIndex {
   }
 
   #refresh(file: string): Entry {
-    const path = join(this.#project.root, file);
+    const path = `${this.#project.root}/${file}`;
     const known = this.#entries.get(file);
     const entry = { signature: signatureOf(path), checkedAt: Date.now(), bits: known?.bits ?? '' };
     if (entry.signature !== known?.signature) {
       try {
-        entry.bits =
-          statSync(path).size > MAX_INDEXED_BYTES
-            ? ''
-            : filterOf(wordsOf(decode(readFileSync(path)).replace(/<h?[{<$]/g, `<${ANY_TAG} `)));
+        entry.bits = filterOf(wordsOf(this.#textOf(path).replace(/<h?[{<$]/g, `<${ANY_TAG} `)));
       } catch {
         // Removed since it was listed, or not ours to read.
         entry.bits = '';
@@ -121,5 +119,17 @@ export class WordIndex {
     }
     this.#entries.set(file, entry);
     return entry;
+  }
+
+  /** Empty if it is too large. One read into one buffer: with 20,000 files, each call and allocation counts. */
+  #textOf(path: string): string {
+    const descriptor = openSync(path, 'r');
+    try {
+      const bytes = this.#buffer.subarray(0, readSync(descriptor, this.#buffer));
+      if (bytes.length > MAX_INDEXED_BYTES) return '';
+      return isAscii(bytes) ? bytes.toString('latin1') : decode(bytes);
+    } finally {
+      closeSync(descriptor);
+    }
   }
 }

@@ -17,14 +17,14 @@ function pointAt(index) {
   return [x + right, y + down];
 }
 
-/** From the press to the focus, by listeners that come before any tool's. */
+/** From the button's release to the focus, by listeners that come before any tool's. */
 function timeFocus() {
-  let pressedAt;
-  addEventListener('pointerdown', ({ timeStamp }) => (pressedAt = timeStamp), true);
+  let releasedAt;
+  addEventListener('pointerup', ({ timeStamp }) => (releasedAt = timeStamp), true);
   addEventListener(
     'focus',
     (event) => {
-      if (event.composedPath()[0].localName === 'textarea') window.focusedAfter ??= performance.now() - pressedAt;
+      if (event.composedPath()[0].localName === 'textarea') window.focusedAfter ??= performance.now() - releasedAt;
     },
     true,
   );
@@ -52,6 +52,7 @@ async function point(page, meter, name, url) {
   if (plain.equals(await page.screenshot({ clip })) !== (name === 'floor')) throw new Error(`${name} is not pointing.`);
   if (!TOOLS[name].comments) return { enter, move: moves / MOVES };
   await page.mouse.down();
+  await sleep(60);
   await page.mouse.up();
   await sleep(200);
   const click = await (await page.waitForFunction('window.focusedAfter', null, { polling: 100 })).jsonValue();
@@ -79,7 +80,7 @@ async function pointing(browser, urlOf) {
       quoted: { 'ai-annotator': 16 },
       target: '≤ 8, ⅛ of agentation',
       met: ({ deixis, peers }) => deixis <= Math.min(8, peers.agentation / 8),
-      note: 'By the clock, from the press, for the first click on the same page.',
+      note: 'By the clock, from the release, for the first click on the same page.',
     }),
   ];
 }

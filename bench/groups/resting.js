@@ -1,9 +1,11 @@
 // What a tool costs a page of 10,000 elements while nobody uses it.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { cornerOf, inTab, LARGE, load, row, TOOLS, withGrid } from '../in-page-app.js';
+import { until } from '../scratch.js';
 import { median } from '../timing.js';
 
 const PINS = 100;
+const SETTLE_MS = 5000;
 const REST_MS = 1500;
 const FRAMES = 30;
 
@@ -12,6 +14,9 @@ async function showPins(project, page, name) {
   const cells = Array.from({ length: PINS }, (_, index) => index);
   if (name === 'deixis') {
     for (const cell of cells) await project.api('POST /notes', { comment: 'Rename', selector: `#cell-${cell} h3` });
+    // Each note's picture is taken after it is sent.
+    await until(async () => (await fetch(`${project.apiBase}/notes/${PINS}/image`)).ok, 120_000);
+    await page.reload();
     await page
       .locator('.pin:visible')
       .nth(PINS - 1)
@@ -57,8 +62,8 @@ async function resting(browser, urlOf, project) {
     await inTab(browser, async (page, meter) => {
       await load(page, meter, urlOf(name, LARGE));
       await showPins(project, page, name);
-      // Each note's picture is taken after it is sent.
-      await meter.quiet(name === 'deixis' ? 100 : 2, 500);
+      // Until the load's garbage has been collected.
+      await sleep(SETTLE_MS);
       const sample = async (work) => median([await meter.busy(work), await meter.busy(work), await meter.busy(work)]);
       rest[name] = (await sample(() => sleep(REST_MS))) / (REST_MS / 1000);
       changing[name] = (await sample(() => page.evaluate(churn, FRAMES))) / FRAMES;

@@ -15,7 +15,11 @@ export class CommentBox {
   readonly extras = h('div', { class: 'extras' });
   readonly #overlay: Overlay;
   readonly #name = h('b');
-  readonly #place = button({ class: 'place grow muted', title: 'Open in editor' }, () => this.#openInEditor());
+  readonly #place = button({ class: 'place grow muted', title: 'Open in editor' }, () =>
+    this.#overlay.load(import('./open-in-editor.ts'), ({ openInEditor }) =>
+      openInEditor(this.#overlay, this.#place.textContent),
+    ),
+  );
   readonly #project = h('span', { class: 'project grow muted', title: 'The project that gets this note' });
   readonly #held = h('span', { 'aria-hidden': 'true' });
   readonly #hint = h('p', { class: 'hint' });
@@ -81,15 +85,6 @@ export class CommentBox {
     if (status === 'away') this.#hint.replaceChildren(`${presence.away} Your note is kept, and goes when it is back.`);
     else this.#hint.replaceChildren('No agent is listening yet. Tell yours: ', h('q', {}, INVITATION));
     this.place();
-  }
-
-  #openInEditor(): void {
-    const { channel, selection, toasts } = this.#overlay;
-    selection
-      .publish()
-      .then(() => channel.call('openInEditor', { label: this.#place.textContent }))
-      .catch(({ message }) => toasts.show(message, 'error'));
-    this.focus();
   }
 
   #onKey(event: KeyboardEvent): void {

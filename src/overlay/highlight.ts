@@ -2,8 +2,9 @@ import { boxOf, isCrossOrigin } from '../page/tree.ts';
 import type { Rect } from '../protocol/target.ts';
 import { h } from './elements.ts';
 import { labelOf } from './label.ts';
-import { spotBeside } from './placement.ts';
+import { moveTo, spotBeside } from './placement.ts';
 
+const RING_PX = 4;
 const LABEL_HEIGHT_PX = 24;
 const LABEL_PADDING_PX = 8;
 
@@ -29,7 +30,7 @@ function cornersOf(element: Element, { width, height }: Rect): DOMPointInit[] {
 export class Highlight {
   /** Inside a canvas it is read out, but neither laid out nor painted. */
   readonly #words = h('p', { class: 'label', 'aria-live': 'polite' });
-  readonly #canvas = h('canvas', { class: 'highlight', width: '0' }, this.#words);
+  readonly #canvas = h('canvas', { class: 'highlight' }, this.#words);
   element: Element | undefined;
 
   constructor(layer: HTMLElement) {
@@ -38,19 +39,39 @@ export class Highlight {
 
   show(element: Element | undefined): void {
     const canvas = this.#canvas;
-    const [width, height] = [innerWidth, innerHeight].map((px) => (element ? Math.round(px * devicePixelRatio) : 0));
+    if (!element && !this.element) return;
     this.element = element;
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-    if (!element) return;
+    if (!element) {
+      canvas.width = canvas.height = 0;
+      return;
+    }
     const pen = canvas.getContext('2d') as CanvasRenderingContext2D;
     const { color, font } = getComputedStyle(canvas);
     const target = boxOf(element);
     const [name, place] = wordsFor(element);
-    this.#words.textContent = `${name} ${place}`;
+    const words = `${name} ${place}`.trim();
+    pen.font = font;
+    const width = pen.measureText(words).width + 2 * LABEL_PADDING_PX;
+    const [x, y] = spotBeside(target, width, LABEL_HEIGHT_PX);
+    const left = this.#span('width', innerWidth, target.x, target.x + target.width, x, x + width);
+    const top = this.#span('height', innerHeight, target.y, target.y + target.height, y, y + LABEL_HEIGHT_PX);
+    this.#words.textContent = words;
+    canvas.style.width = `${canvas.width / devicePixelRatio}px`;
+    moveTo(canvas, left, top);
     pen.reset();
     pen.scale(devicePixelRatio, devicePixelRatio);
+    pen.translate(-left, -top);
     drawBox(pen, target, cornersOf(element, target), color);
-    drawLabel(pen, target, name, place, font);
+    pen.translate(x, y);
+    drawLabel(pen, width, name, place, font);
+  }
+
+  /** Makes room for these edges along one side, and gives the start. Each pixel costs, but so does each new size. */
+  #span(side: 'width' | 'height', viewport: number, ...edges: number[]): number {
+    const start = Math.max(0, Math.round(Math.min(...edges)) - RING_PX);
+    const needed = (Math.min(viewport, Math.max(...edges) + RING_PX) - start) * devicePixelRatio;
+    if (this.#canvas[side] < needed) this.#canvas[side] = Math.min(needed * 2, viewport * devicePixelRatio + 1);
+    return start;
   }
 }
 
@@ -70,19 +91,12 @@ function drawBox(
   pen.globalAlpha = 1;
 }
 
-function drawLabel(pen: CanvasRenderingContext2D, target: Rect, name: string, place: string, font: string): void {
-  pen.font = font;
-  const width = pen.measureText(`${name} ${place}`.trim()).width + 2 * LABEL_PADDING_PX;
-  const [x, y] = spotBeside(target, width, LABEL_HEIGHT_PX);
-  pen.translate(x, y);
+function drawLabel(pen: CanvasRenderingContext2D, width: number, name: string, place: string, font: string): void {
   pen.beginPath();
   pen.roundRect(0, 0, width, LABEL_HEIGHT_PX, 6);
   Object.assign(pen, { strokeStyle: '#ffffff40' }).stroke();
   Object.assign(pen, { fillStyle: '#1b1b21' }).fill();
-  Object.assign(pen, { fillStyle: '#c9c9d6', textAlign: 'right' }).fillText(place, width - LABEL_PADDING_PX, 16);
-  Object.assign(pen, { fillStyle: '#fff', textAlign: 'left', font: `bold ${font}` }).fillText(
-    name,
-    LABEL_PADDING_PX,
-    16,
-  );
+  Object.assign(pen, { fillStyle: '#c9c9d6', textAlign: 'right', font }).fillText(place, width - LABEL_PADDING_PX, 16);
+  Object.assign(pen, { fillStyle: '#fff', textAlign: 'left', font: `bold ${font}` });
+  pen.fillText(name, LABEL_PADDING_PX, 16);
 }

@@ -9,11 +9,6 @@ export interface Stamp {
   version?: string;
 }
 
-/** Plain ASCII with no quote, so it is safe in an attribute or a string literal under any encoding. */
-export function encodeStampFile(file: string): string {
-  return encodeURI(file).replace(/['&]/g, (char) => `%${char.charCodeAt(0).toString(16)}`);
-}
-
 export function parseStamp(value: string | null | undefined): Stamp | undefined {
   const [, file, line, column, version] = value?.match(/^(.+):(\d+):(\d+)(?:@(\w+))?$/) ?? [];
   if (!file) return undefined;

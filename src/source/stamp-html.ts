@@ -1,4 +1,5 @@
-import { encodeStampFile, STAMP_ATTRIBUTE } from '../protocol/stamp.ts';
+import { STAMP_ATTRIBUTE } from '../protocol/stamp.ts';
+import { encodeStampFile } from '../protocol/stamp-file.ts';
 import { htmlTokenizer } from './html-tokens.ts';
 
 const LF = 10;

@@ -44,11 +44,16 @@ function isFiber(owner: Fiber | ServerInfo): owner is Fiber {
 /** React keeps two copies of each fiber, and a node or an owner may point at the one from the render before. */
 function currentFinder(): (fiber: Fiber) => Fiber {
   const found = new Map<Fiber | null, Fiber>();
+  /** For each parent, the first child not yet looked at: a hover in a long list need not go through all of it. */
+  const unseen = new Map<Fiber, Fiber | null>();
   return function current(fiber): Fiber {
     if (!fiber.return) return fiber.stateNode?.current ?? fiber;
-    if (!found.has(fiber))
-      for (let child = current(fiber.return).child; child; child = child.sibling)
-        found.set(child, child).set(child.alternate, child);
+    if (!found.has(fiber)) {
+      const parent = current(fiber.return);
+      let child = unseen.has(parent) ? unseen.get(parent) : parent.child;
+      for (; child && !found.has(fiber); child = child.sibling) found.set(child, child).set(child.alternate, child);
+      unseen.set(parent, child ?? null);
+    }
     return found.get(fiber) ?? fiber;
   };
 }

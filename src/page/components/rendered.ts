@@ -1,5 +1,6 @@
 // The reverse look-up: from a place in a file to the elements that it renders.
-import { encodeStampFile, STAMP_ATTRIBUTE } from '../../protocol/stamp.ts';
+import { STAMP_ATTRIBUTE } from '../../protocol/stamp.ts';
+import { encodeStampFile } from '../../protocol/stamp-file.ts';
 import type { Mark } from '../../protocol/target.ts';
 import { innerRootOf, isOurs, parentOf, type Root } from '../tree.ts';
 import { tracer } from './components.ts';

@@ -1,5 +1,6 @@
 import { MagicString, type SourceMap } from 'magic-string';
-import { encodeStampFile, STAMP_ATTRIBUTE } from '../../protocol/stamp.ts';
+import { STAMP_ATTRIBUTE } from '../../protocol/stamp.ts';
+import { encodeStampFile } from '../../protocol/stamp-file.ts';
 import { formatUse, type UseStamp } from '../../protocol/use-stamp.ts';
 import { jsxTags } from './jsx-tags.ts';
 import type { Tag } from './tag.ts';

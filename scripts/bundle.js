@@ -40,7 +40,7 @@ export async function squeeze(files) {
     const { code } = await minify(await readFile(resolve(root, file), 'utf8'), {
       module: true,
       ecma: 2022,
-      compress: { passes: 3, hoist_funs: true },
+      compress: { passes: 3, hoist_funs: true, sequences: false, lhs_constants: false },
     });
     await writeFile(resolve(root, file), code);
   }

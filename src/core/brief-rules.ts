@@ -1,7 +1,8 @@
 // The rules of a brief: those that a person is likely to mean, in a few hundred bytes. `inspect --json` has them all.
 import type { Rule, Target } from '../protocol/target.ts';
 import { variablesIn } from './css-text.ts';
-import { oneLine, plural } from './text.ts';
+import { plural } from './plural.ts';
+import { oneLine } from './text.ts';
 
 const BUDGET_CHARS = 400;
 const RULE_CHARS = 130;

@@ -1,7 +1,8 @@
 import type { NoteRecord, ThreadEntry } from '../protocol/note.ts';
 import type { Place, Position, Snapshot, Target } from '../protocol/target.ts';
 import { formatRules } from './brief-rules.ts';
-import { oneLine, plural, printable, quote } from './text.ts';
+import { plural } from './plural.ts';
+import { oneLine, printable, quote } from './text.ts';
 
 const MAX_USE_SITES = 3;
 const DETAILED_TARGETS = 5;

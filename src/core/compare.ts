@@ -1,6 +1,6 @@
 import type { Check } from '../protocol/note.ts';
 import type { Look } from '../protocol/survey-calls.ts';
-import { plural } from './text.ts';
+import { plural } from './plural.ts';
 
 export type Change = Check['changes'][number];
 

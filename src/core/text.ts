@@ -7,10 +7,6 @@ export function squeeze(text: string): string {
   return text.replace(/\s+/g, ' ').trim();
 }
 
-export function plural(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 /** Drops what could drive a terminal or hide words from a reader: controls, bidi overrides, tag characters. */
 export function printable(text: string): string {
   return text

@@ -1,5 +1,6 @@
 import { followQueue } from '../client/follow.ts';
-import { oneLine, plural } from '../core/text.ts';
+import { plural } from '../core/plural.ts';
+import { oneLine } from '../core/text.ts';
 
 export interface WakeUp {
   [field: string]: unknown;

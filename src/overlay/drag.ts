@@ -1,5 +1,5 @@
 // A drag picks the text that it starts on, and otherwise an area. Loaded with the first one.
-import { plural } from '../core/text.ts';
+import { plural } from '../core/plural.ts';
 import { elementsIn } from '../page/area.ts';
 import { rounded } from '../page/describe.ts';
 import { elementAt } from '../page/hit-test.ts';

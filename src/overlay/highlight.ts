@@ -82,21 +82,34 @@ function drawBox(
   color: string,
 ): void {
   pen.roundRect(x, y, width, height, corners);
-  Object.assign(pen, { strokeStyle: color, fillStyle: color, lineWidth: 6 }).stroke();
+  pen.fillStyle = pen.strokeStyle = color;
+  pen.lineWidth = 6;
+  pen.stroke();
   // A light edge keeps it visible on a dark page, and on one of its own colour.
-  Object.assign(pen, { strokeStyle: '#fff', lineWidth: 2 }).stroke();
-  // The inner half of each stroke is rubbed out, and a tint takes its place.
-  Object.assign(pen, { globalCompositeOperation: 'destination-out' }).fill();
-  Object.assign(pen, { globalCompositeOperation: 'source-over', globalAlpha: 0.09 }).fill();
-  pen.globalAlpha = 1;
+  pen.strokeStyle = '#fff';
+  pen.lineWidth = 2;
+  pen.stroke();
+  // The inner half of each stroke gives way to a tint.
+  pen.save();
+  pen.clip();
+  pen.globalCompositeOperation = 'copy';
+  pen.globalAlpha = 0.09;
+  pen.fill();
+  pen.restore();
 }
 
 function drawLabel(pen: CanvasRenderingContext2D, width: number, name: string, place: string, font: string): void {
   pen.beginPath();
   pen.roundRect(0, 0, width, LABEL_HEIGHT_PX, 6);
-  Object.assign(pen, { strokeStyle: '#ffffff40' }).stroke();
-  Object.assign(pen, { fillStyle: '#1b1b21' }).fill();
-  Object.assign(pen, { fillStyle: '#c9c9d6', textAlign: 'right', font }).fillText(place, width - LABEL_PADDING_PX, 16);
-  Object.assign(pen, { fillStyle: '#fff', textAlign: 'left', font: `bold ${font}` });
+  pen.strokeStyle = '#fff4';
+  pen.stroke();
+  pen.fillStyle = '#1b1b21';
+  pen.fill();
+  pen.font = `bold ${font}`;
+  pen.fillStyle = '#fff';
   pen.fillText(name, LABEL_PADDING_PX, 16);
+  pen.font = font;
+  pen.fillStyle = '#c9c9d6';
+  pen.textAlign = 'right';
+  pen.fillText(place, width - LABEL_PADDING_PX, 16);
 }

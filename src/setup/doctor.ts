@@ -4,7 +4,7 @@ import which from 'which';
 import { version } from '../../package.json';
 import { runningHubs } from '../client/find-project.ts';
 import { HubClient, type ResultOf } from '../client/hub-client.ts';
-import { plural } from '../core/text.ts';
+import { plural } from '../core/plural.ts';
 import { errorBody, hasCode } from '../protocol/errors.ts';
 import { wasStopped } from '../store/address.ts';
 import { deixisHome, type Project, projectPath } from '../store/project.ts';

@@ -1,6 +1,7 @@
 import { version } from '../../../package.json';
 import { pathOf } from '../../core/brief.ts';
-import { plural, quote } from '../../core/text.ts';
+import { plural } from '../../core/plural.ts';
+import { quote } from '../../core/text.ts';
 import type { CatalogEntry } from '../../protocol/catalog.ts';
 import { apiBase, markStopped } from '../../store/address.ts';
 import { countDamaged } from '../../store/pruning.ts';

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { assertMayReply, reply } from '../../core/lifecycle.ts';
-import { oneLine, plural, quote } from '../../core/text.ts';
+import { plural } from '../../core/plural.ts';
+import { oneLine, quote } from '../../core/text.ts';
 import { DeixisError } from '../../protocol/errors.ts';
 import { type Check, type Note, REPLY_STATUSES, type ReplyStatus } from '../../protocol/note.ts';
 import { TOAST_STATUSES, type ToastStatus } from '../../protocol/page-calls.ts';

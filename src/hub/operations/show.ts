@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { type Cited, describeTargets } from '../../core/brief.ts';
-import { plural } from '../../core/text.ts';
+import { plural } from '../../core/plural.ts';
 import { DeixisError } from '../../protocol/errors.ts';
 import { type Context, operation } from '../operation.ts';
 import { message, none, selector, waitMs } from './fields.ts';

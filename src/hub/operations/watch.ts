@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import * as z from 'zod';
 import { jobBrief } from '../../artifacts/job-text.ts';
 import { probe } from '../../client/probe.ts';
-import { plural } from '../../core/text.ts';
+import { plural } from '../../core/plural.ts';
 import type { NoteRecord } from '../../protocol/note.ts';
 import { allAddresses, apiBase } from '../../store/address.ts';
 import type { Hub } from '../hub.ts';

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { pathOf, subject } from '../../core/brief.ts';
-import { plural } from '../../core/text.ts';
+import { plural } from '../../core/plural.ts';
 import { currentRoute } from '../../page/location.ts';
 import { Shelf } from '../../page/storage.ts';
 import { MAX_COMMENT_CHARS } from '../../protocol/constants.ts';

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { plural } from '../../core/text.ts';
+import { plural } from '../../core/plural.ts';
 import type { Version } from '../../protocol/artifact.ts';
 import type { Output } from '../../protocol/rpc.ts';
 import type { ViewerHubCalls } from '../../protocol/surface-calls.ts';

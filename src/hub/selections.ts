@@ -5,6 +5,7 @@ import type { Resolver } from '../source/resolver.ts';
 import type { Tab } from './tab.ts';
 
 const HISTORY_LENGTH = 50;
+const FLUSH_TIMEOUT_MS = 2000;
 
 export interface Selection {
   single: Promise<KeptTarget> | null;
@@ -27,6 +28,12 @@ export class Selections {
     const selection = this.#byTab.get(tab.id) ?? { single: null, multi: [], history: [] };
     this.#byTab.set(tab.id, selection);
     return selection;
+  }
+
+  /** With a click that the page is still describing. A tab that is stuck, as at a breakpoint, is not waited for. */
+  async current(tab: Tab): Promise<Selection> {
+    await tab.call('flushSelection', null, FLUSH_TIMEOUT_MS).catch(() => {});
+    return this.of(tab);
   }
 
   update(tab: Tab, { single, multi }: FromPage['select']): void {

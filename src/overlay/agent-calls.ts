@@ -94,6 +94,8 @@ export function agentCalls(overlay: Overlay): Handlers<DriveCalls & AgentCalls &
       return matches.length;
     },
 
+    flushSelection: async () => void (await selection.told),
+
     async clearSelections() {
       if (overlay.mode === 'commenting' && overlay.box.input.value)
         return channel.tell('select', { single: null, multi: [] });

@@ -34,7 +34,8 @@ export class Selection {
   multi: Pick[] = [];
   readonly #channel: Channel;
   readonly #onChange: () => void;
-  #published: Promise<unknown> = Promise.resolve();
+  /** Settles once the hub has been told of the latest change. */
+  told: Promise<unknown> = Promise.resolve();
 
   constructor(channel: Channel, onChange: () => void) {
     this.#channel = channel;
@@ -69,11 +70,11 @@ export class Selection {
   /** In order, though a later pick may be described sooner. */
   publish(): Promise<unknown> {
     const { single, multi } = this;
-    this.#published = this.#published
+    this.told = this.told
       .then(async () =>
         this.#channel.tell('select', { single: (await single?.capture) ?? null, multi: await capturesOf(multi) }),
       )
       .catch(ignore);
-    return this.#published;
+    return this.told;
   }
 }

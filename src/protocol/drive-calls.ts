@@ -33,6 +33,8 @@ export interface AgentCalls {
   screenshot(view: { selector?: string; key?: string; quality?: number; crop?: boolean }): Shot;
   /** With no selector, turns pick mode on. Gives the number of matches. */
   select(query: { selector?: string; type: 'css' | 'xpath' }): number;
+  /** Answers once the hub has heard of the latest click. */
+  flushSelection(none: null): void;
   clearSelections(none: null): void;
   highlight(mark: { selector: string; message?: string; ms?: number; agent: string }): number;
   /** Null if the person declines, or the time runs out. */

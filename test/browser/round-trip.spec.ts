@@ -67,9 +67,7 @@ test('the same on a real site', async ({ page, project }) => {
 test('a selection is published with no note; Ctrl+click toggles and Alt+click clears', async ({ page, project }) => {
   await openDemo(page, project);
   await pick(page, 'h1');
-  await expect
-    .poll(() => project.api('GET /selection'))
-    .toMatchObject({ tag: 'h1', text: 'Settings', role: 'heading' });
+  expect(await project.api('GET /selection')).toMatchObject({ tag: 'h1', text: 'Settings', role: 'heading' });
   expect((await project.cli(['inspect'])).stdout).toContain('h1 "Settings" in main');
 
   for (const index of [0, 1, 2, 1]) await clickAt(page, page.locator('.plan h3').nth(index), 'Control');

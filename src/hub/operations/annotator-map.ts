@@ -43,7 +43,7 @@ export const annotatorOperations = {
     async run(context, { fields }) {
       const tab = await context.tab();
       const notes = await notesOfTab(context);
-      const { single, multi } = context.hub.selections.of(tab);
+      const { single, multi } = await context.hub.selections.current(tab);
       const noted = notes.flatMap(({ targets, comment }) =>
         targets.map((kept): [KeptTarget, string?] => [kept, comment]),
       );

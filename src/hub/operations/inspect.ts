@@ -47,7 +47,7 @@ export const inspectOperations = {
     readOnly: true,
     input: none,
     async run(context) {
-      const { single } = context.hub.selections.of(await context.tab());
+      const { single } = await context.hub.selections.current(await context.tab());
       return single && (await targetsOf(context, [single]))[0];
     },
   }),
@@ -60,7 +60,10 @@ export const inspectOperations = {
     input: z.object({ limit: z.number().int().min(0).optional() }),
     async run(context, { limit }) {
       return {
-        history: await targetsOf(context, context.hub.selections.of(await context.tab()).history.slice(0, limit)),
+        history: await targetsOf(
+          context,
+          (await context.hub.selections.current(await context.tab())).history.slice(0, limit),
+        ),
       };
     },
   }),
@@ -72,7 +75,7 @@ export const inspectOperations = {
     readOnly: true,
     input: none,
     async run(context) {
-      const selections = await targetsOf(context, context.hub.selections.of(await context.tab()).multi);
+      const selections = await targetsOf(context, (await context.hub.selections.current(await context.tab())).multi);
       return { count: selections.length, selections };
     },
   }),
@@ -100,7 +103,7 @@ export const inspectOperations = {
     }),
     async run(context, input) {
       const tab = await context.tab();
-      const { single, multi } = context.hub.selections.of(tab);
+      const { single, multi } = await context.hub.selections.current(tab);
       const selected = multi.length > 0 ? multi : single ? [single] : [];
       const { count, targets } = input.selector
         ? await matchTargets(context, input.selector, INSPECTED_MATCHES)

@@ -43,7 +43,7 @@ export const showOperations = {
     async run(context) {
       const tab = await context.tab();
       const { url, title, viewport } = await tab.call('pageInfo', null);
-      const { single, multi } = context.hub.selections.of(tab);
+      const { single, multi } = await context.hub.selections.current(tab);
       const selectionCount = multi.length || (single ? 1 : 0);
       return {
         url,

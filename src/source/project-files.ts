@@ -2,7 +2,7 @@ import { type Dirent, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import ignore, { type Ignore } from 'ignore';
-import { isSourceName, signatureOf } from './source-files.ts';
+import { changedSince, isSourceName, signatureOf } from './source-files.ts';
 
 /** Others' code and caches, which not every project has a .gitignore for. */
 const NEVER_LISTED = /^(\.|(node_modules|bower_components|site-packages|__pycache__)$)/;
@@ -57,6 +57,15 @@ export class ProjectFiles {
   list(notBefore: number): Promise<string[]> {
     if (!this.#listing || this.#listing.at <= notBefore) this.#listing = { at: Date.now(), files: this.#walk() };
     return this.#listing.files;
+  }
+
+  async anyEditedSince(time: number): Promise<boolean> {
+    const pace = pacer();
+    for (const file of await this.list(Date.now())) {
+      if (changedSince(join(this.root, file), time)) return true;
+      await pace();
+    }
+    return false;
   }
 
   async #walk(): Promise<string[]> {

@@ -13,6 +13,13 @@ export function versionOf(bytes: Buffer | string): string {
   return shortHash(bytes, 8);
 }
 
+/** A file system's clock ticks coarsely. */
+const FILE_CLOCK_LAG_MS = 10;
+
+export function changedSince(path: string, time: number): boolean {
+  return (statSync(path, { throwIfNoEntry: false })?.ctimeMs ?? time) >= time - FILE_CLOCK_LAG_MS;
+}
+
 /** Changes when the file does; for a folder, when an entry is added or removed. */
 export function signatureOf(path: string): string {
   try {
@@ -70,7 +77,7 @@ export class SourceFiles {
 
   editedSince(file: string, time: number): boolean {
     const path = this.permit(file);
-    return !!path && statSync(path).ctimeMs >= time;
+    return !!path && changedSince(path, time);
   }
 
   /** The file as it is on disk now. */

@@ -13,6 +13,7 @@ import { StyleOrigins, type StyleQuery } from './styles/style-origins.ts';
 export class Tracing {
   readonly maps: SourceMaps;
   readonly marks: Marks;
+  readonly project: ProjectFiles;
   readonly #styles: StyleOrigins;
   readonly #templates: TemplateSearch;
   readonly #texts: TextSearch;
@@ -20,6 +21,7 @@ export class Tracing {
 
   constructor(files: SourceFiles, stamped: StyleQuery['stamped']) {
     const project = new ProjectFiles(files.root);
+    this.project = project;
     const words = new WordIndex(project);
     this.maps = new SourceMaps(files, project);
     this.marks = new Marks(files, this.maps);

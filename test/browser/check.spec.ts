@@ -16,6 +16,7 @@ const SITE = {
   <p class="intro">Dry goods</p>
   <button class="btn">Buy</button>
 </section>
+<button id="count" onclick="this.textContent++">0</button>
 <input aria-label="Search">
 <dialog><p id="terms">No returns</p></dialog>
 </main>`,
@@ -118,6 +119,8 @@ test('what cannot be known is unknown', async ({ page, project }) => {
     .evaluate((dialog) => dialog.showModal());
   const closes = () => project.edit('index.html', 'Shop', 'Store');
   expect(await checkOf(project, '#terms', closes)).toMatchObject(unknown(/closed/));
+
+  expect(await checkOf(project, '#count', () => page.click('#count'))).toMatchObject(unknown(/no file of the project/));
 
   await page.getByLabel('Search').pressSequentially('pears');
   const script = () => project.api('POST /eval', { js: 'document.querySelector("h1").textContent = "x"' });

@@ -4,9 +4,6 @@ import type { Overridden } from '../../protocol/target.ts';
 import type { Hub } from '../hub.ts';
 import type { Tab } from '../tab.ts';
 
-/** A file system's clock ticks coarsely. */
-const FILE_CLOCK_LAG_MS = 20;
-
 export async function overriddenAt({ resolver }: Hub, tab: Tab, selector: string): Promise<Overridden[]> {
   const [capture] = (await tab.call('describe', { selector, limit: 1 })).captures;
   return capture ? (await resolver.tracing()).overridden(capture, tab) : [];
@@ -23,8 +20,7 @@ function named({ selector, file, line }: Overridden['rule']): string {
 
 /** Says which rule beats a declaration that has been written since the claim, if one does. */
 export function overriddenEdit({ resolver }: Hub, now: Overridden[], { overridden, at }: Baseline): string | undefined {
-  const isFresh = ({ rule }: Overridden): boolean =>
-    !!rule.file && resolver.files.editedSince(rule.file, at - FILE_CLOCK_LAG_MS);
+  const isFresh = ({ rule }: Overridden): boolean => !!rule.file && resolver.files.editedSince(rule.file, at);
   const fresh = now.filter((each) => (overridden ? !overridden.includes(signatureOf(each)) : isFresh(each)));
   return (
     fresh

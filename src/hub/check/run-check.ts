@@ -10,7 +10,7 @@ import type { Tab } from '../tab.ts';
 import { tabShowing } from './evidence.ts';
 import { type Sighting, soughtOf } from './finder.ts';
 import { overriddenAt, overriddenEdit } from './overrides.ts';
-import { bringUpToDate } from './settle.ts';
+import { bringUpToDate, type Settled } from './settle.ts';
 
 const MAX_CHANGES = 12;
 const MAX_ERRORS = 5;
@@ -79,7 +79,23 @@ function whyUnchanged(edited: string[]): string {
   return `${edited.join(', ')} changed, but the target did not: the edit may be to another element.`;
 }
 
-async function compare(hub: Hub, note: NoteRecord, tab: Tab): Promise<Omit<Check, 'errors'>> {
+/**
+ * With no edit anywhere, a difference comes from the page's own life: a clock, a click, or a reload that undid a click.
+ * One that only a fresh load brought, to a page that nobody had touched, is the server's.
+ */
+async function changedByItself(hub: Hub, { baseline }: NoteRecord, { tab, pulse }: Settled): Promise<boolean> {
+  if (!baseline?.pulse) return false;
+  const reloaded = pulse.load !== baseline.pulse.load;
+  const touched = hub.journals
+    .of(tab)
+    .events.read()
+    .entries.some(({ type }) => type === 'click' || type === 'input');
+  if (reloaded ? !touched : pulse.hotUpdates > baseline.pulse.hotUpdates) return false;
+  return !(await (await hub.resolver.tracing()).project.anyEditedSince(baseline.at));
+}
+
+async function compare(hub: Hub, note: NoteRecord, ready: Settled): Promise<Omit<Check, 'errors'>> {
+  const { tab } = ready;
   const sought = soughtOf(note);
   const edited = editedFiles(hub, note);
   let { sightings } = await hub.finder.find(tab, sought, true);
@@ -97,7 +113,10 @@ async function compare(hub: Hub, note: NoteRecord, tab: Tab): Promise<Omit<Check
   });
   const unmoved = outcomes.filter((outcome) => !('changes' in outcome) || outcome.changes.length === 0).length;
   const partly = unmoved > 0 ? `${unmoved} of ${outcomes.length} targets show no change.` : undefined;
-  if (changes.length > 0) return { verdict: 'changed', reason: partly, changes: changes.slice(0, MAX_CHANGES) };
+  const shown = changes.slice(0, MAX_CHANGES);
+  if (changes.length > 0 && edited.length === 0 && (await changedByItself(hub, note, ready)))
+    return { verdict: 'unknown', reason: 'It differs, but no file of the project was edited.', changes: shown };
+  if (changes.length > 0) return { verdict: 'changed', reason: partly, changes: shown };
   const unsure = outcomes.find((outcome) => 'unsure' in outcome)?.unsure;
   if (unsure) return { verdict: 'unknown', reason: unsure, changes };
   const overriding =
@@ -128,7 +147,7 @@ export async function runCheck(hub: Hub, id: number): Promise<Check> {
         `The page answers ${pulse.status}`,
         ...(await errors()),
       ]);
-    return { ...(await compare(hub, note, tab)), errors: await errors() };
+    return { ...(await compare(hub, note, ready)), errors: await errors() };
   } catch (thrown) {
     if (thrown instanceof DeixisError) return unknown(thrown.message);
     throw thrown;

@@ -4,7 +4,7 @@ import { boot } from '../runtime.ts';
 import { scripting } from '../scripting.ts';
 import { holdsTypedInput } from '../typed.ts';
 
-const HOT_UPDATE = /[?&]t=\d{10}|\.hot-update\.|[?&]_rsc=/;
+const HOT_UPDATE = /[?&]t=\d{10}|\.hot-update\.|[?&](_rsc|deixis-reload)=/;
 const HOT_CLIENT = /@vite\/client|\/_next\/|\/_nuxt\/|webpack|rspack|livereload|browser-sync/;
 /** The check asks many times a second; between checks the page's changes cost nothing. */
 const LISTEN_MS = 2000;

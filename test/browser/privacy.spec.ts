@@ -85,7 +85,7 @@ const Field = ({ as: Tag, ...props }) => <Tag className="field" {...props} />;
 export function App() {
   const [value, set] = useState('');
   const bound = { value, onChange: (event) => set(event.target.value) };
-  return <form><Field as="input" type="password" {...bound} /><Field as="input" {...bound} /><Field as="textarea" {...bound} /></form>;
+  return <form data-t="main"><Field as="input" type="password" {...bound} /><Field as="input" {...bound} /><Field as="textarea" {...bound} /></form>;
 }`,
     });
     await app.start(VITE);

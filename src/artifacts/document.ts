@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { defaultTreeAdapter, parse, type DefaultTreeAdapterTypes as Tree } from 'parse5';
+import { type DefaultTreeAdapterMap, defaultTreeAdapter, Parser, type DefaultTreeAdapterTypes as Tree } from 'parse5';
 import { VIEW_ATTRIBUTES } from '../core/hints.ts';
 import type { Point } from '../protocol/artifact.ts';
 import { DeixisError } from '../protocol/errors.ts';
@@ -33,6 +33,28 @@ export function ownText(element: Element): string {
 /** The element itself first. */
 export function lineageOf(element: Element): Element[] {
   return isElement(element.parentNode) ? [element, ...lineageOf(element.parentNode)] : [element];
+}
+
+/** parse5 makes each element's place with a spread, which costs V8 a hidden class each and a third of the parse. */
+class PlacingParser extends Parser<DefaultTreeAdapterMap> {
+  override _attachElementToTree(
+    ...[element, startTag, where]: Parameters<Parser<DefaultTreeAdapterMap>['_attachElementToTree']>
+  ): void {
+    super._attachElementToTree(element, null, where);
+    if (!startTag) return;
+    const { startLine, startCol, startOffset, endLine, endCol, endOffset, attrs } = startTag;
+    element.sourceCodeLocation = {
+      startLine,
+      startCol,
+      startOffset,
+      endLine,
+      endCol,
+      endOffset,
+      attrs,
+      startTag,
+      endTag: undefined,
+    };
+  }
 }
 
 /** Parser options that keep places, and refuse runaway nesting. */
@@ -84,7 +106,7 @@ export class ArtifactDocument {
         collect(child);
       }
     };
-    collect(parse(this.text, parserOptions()));
+    collect(PlacingParser.parse(this.text, parserOptions()));
     // The parser supplies all three when they are not written.
     this.root = this.elements[0] as Element;
     [this.head, this.body] = this.root.childNodes.filter(isElement) as [Element, Element];

@@ -28,6 +28,12 @@ async function proxied(world) {
   await connected(world.page);
 }
 
+/** The browser's own console is silenced: reporting each line to the benchmark would cost far more than we do. */
+async function muted(world) {
+  await world.page.addInitScript(() => Object.assign(console, { debug() {} }));
+  await populate(world);
+}
+
 function flood({ page, meter, size }) {
   return meter.busy(async () => {
     await page.evaluate((lines) => {
@@ -88,10 +94,15 @@ export async function measure() {
       ],
       proxied,
     )),
-    ...(await growing('1,000 → 10,000 console lines', { lines: 1000 }, [
-      ['main thread', flood],
-      ['logs', (world) => flood(world).then(() => tool.logs(world))],
-    ])),
+    ...(await growing(
+      '10,000 → 100,000 console lines',
+      { lines: 10_000 },
+      [
+        ['main thread', flood],
+        ['logs', (world) => flood(world).then(() => tool.logs(world))],
+      ],
+      muted,
+    )),
     ...(await growing(
       '40 → 400 changes a frame',
       { cells: 40, notes: 10 },

@@ -1,4 +1,6 @@
 // What a person does in the page, with real input. Each returns its cost in ms, and leaves the overlay idle.
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { painted } from '../in-page-app.js';
 import { until } from '../scratch.js';
@@ -80,13 +82,15 @@ export async function write({ page }, round) {
 /** From Enter until the note is on disk. */
 export async function send(world, round) {
   const { page, project, meter } = world;
-  const { id } = await project.api('POST /notes', { comment: 'Before', selector: '#entry-5 h2' });
+  const folder = join(project.stateDir(), 'notes');
+  const next = Math.max(0, ...readdirSync(folder).map((name) => Number.parseInt(name, 10))) + 1;
   await write(world, round);
+  // A person types for longer than the page takes over the pick.
   await project.api('GET /selection');
-  await meter.quiet();
+  await meter.quiet(30, 300);
   return timed(async () => {
     await page.keyboard.press('Enter');
-    while ((await project.request(`GET /notes/${id + 1}`)).status !== 200) await sleep(1);
+    while (!existsSync(join(folder, `${next}.json`))) await sleep(1);
   });
 }
 

@@ -11,8 +11,8 @@ const PIN_PX = 24;
 const MARKS: Record<string, string> = { done: '✓', question: '?', claimed: '…' };
 
 /** A pin over an open modal would seem to be about something in it. */
-function coveredByModal(): (element: Element) => boolean {
-  const modal = [...document.querySelectorAll(':modal,[aria-modal=true]')].findLast((each) => {
+function coveredByModal(modals: Element[]): (element: Element) => boolean {
+  const modal = modals.findLast((each) => {
     const { left, right, top, bottom } = each.getBoundingClientRect();
     return (
       right > 0 &&
@@ -31,10 +31,13 @@ export class PinLayer {
   readonly #onOpen: (key: string) => void;
   readonly #keeper: PinKeeper;
   #shown = new Map<string, { pin: HTMLElement; note: PageNote }>();
+  /** Kept until the page changes: finding them goes through all of it, and pins are placed at each scroll. */
+  #modals: Element[] | undefined;
 
   constructor(overlay: Overlay) {
     const { stage, composer, notes, channel } = overlay;
     this.#keeper = new PinKeeper(channel, () => {
+      this.#modals = undefined;
       this.place();
       overlay.render();
     });
@@ -50,6 +53,8 @@ export class PinLayer {
 
   show(notes: [string, PageNote][]): void {
     const before = this.#shown;
+    // With no pin, nothing was watching the page.
+    if (before.size === 0) this.#modals = undefined;
     this.#shown = new Map();
     for (const [key, note] of notes) {
       const { card } = note;
@@ -70,7 +75,9 @@ export class PinLayer {
 
   /** Reads every box, then writes: one layout however many pins there are. */
   place(): void {
-    const isCovered = this.#shown.size > 0 ? coveredByModal() : () => false;
+    if (this.#shown.size === 0) return;
+    this.#modals ??= [...document.querySelectorAll(':modal,[aria-modal=true]')];
+    const isCovered = coveredByModal(this.#modals);
     const boxes = [...this.#shown.values()].map(({ pin, note: { element } }) => ({
       pin,
       element,

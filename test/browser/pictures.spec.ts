@@ -69,6 +69,31 @@ test('oklch, a scrolled container, fixed and sticky parts, a modal, shadow roots
   expect(await difference(context, (await shoot(project)).bytes, await onScreen(page))).toBeLessThan(0.003);
 });
 
+test('the middle of a long page matches the screen, though what is far from it is left out', async ({
+  page,
+  context,
+  project,
+}) => {
+  const many = (count, make) =>
+    Array.from({ length: count }, (_, at) => make(`background:oklch(0.7 0.15 ${at * 70})`)).join('');
+  const parts = {
+    flow: many(60, (paint) => `<section><h2 style="margin:23px 0;${paint}">Title</h2><p>Text</p></section>`),
+    grid: many(200, (paint) => `<div style="border:3px solid;height:70px;${paint}"></div>`),
+    list: many(150, (paint) => `<li style="${paint}">Item</li>`),
+    rows: many(150, (paint) => `<tr><td style="border:2px solid;${paint}">Cell</td></tr>`),
+  };
+  await openSite(page, project, {
+    'index.html': html(`<main id="flow">${parts.flow}</main>
+      <div id="grid" style="display:grid;grid-template-columns:1fr 2fr 1fr;gap:9px">${parts.grid}</div>
+      <ol id="list" style="font-size:20px">${parts.list}</ol>
+      <table id="rows" style="width:100%;border-collapse:collapse">${parts.rows}</table>`),
+  });
+  for (const id of Object.keys(parts)) {
+    await page.locator(`#${id}`).evaluate((part) => part.scrollIntoView({ block: 'center' }));
+    expect(await difference(context, (await shoot(project)).bytes, await onScreen(page)), id).toBeLessThan(0.01);
+  }
+});
+
 test.describe('at double density', () => {
   test.use({ deviceScaleFactor: 2 });
 

@@ -5,18 +5,13 @@ export function drawnChildren(element: Element): Node[] {
   return assigned.length > 0 ? assigned : framed ? [framed] : [...(element.shadowRoot ?? element).childNodes];
 }
 
-/** A last child's margin can reach out below its parent. A copy's fixed height would stop that, so it is added back. */
-export function marginBelow(element: Element, { display, overflow, marginBottom }: CSSStyleDeclaration): number {
-  const own = Number.parseFloat(marginBottom);
-  const last =
-    /^(block|list-item)$/.test(display) &&
-    overflow === 'visible' &&
-    drawnChildren(element).findLast((node) => node.nodeType === Node.ELEMENT_NODE);
-  if (
-    !last ||
-    Math.abs((last as Element).getBoundingClientRect().bottom - element.getBoundingClientRect().bottom) > 0.1
-  )
-    return own;
-  const inner = marginBelow(last as Element, getComputedStyle(last as Element));
+/** A first or last child's margin can reach out of its parent. A copy of fixed height would stop that, so it is added back. */
+export function outerMargin(element: Element, computed: CSSStyleDeclaration, side: 'top' | 'bottom'): number {
+  const own = Number.parseFloat(computed.getPropertyValue(`margin-${side}`));
+  if (!/^(block|list-item)$/.test(computed.display) || computed.overflow !== 'visible') return own;
+  const children = drawnChildren(element).filter((node) => node.nodeType === Node.ELEMENT_NODE) as Element[];
+  const child = children.at(side === 'top' ? 0 : -1);
+  if (!child || Math.abs(child.getBoundingClientRect()[side] - element.getBoundingClientRect()[side]) > 0.1) return own;
+  const inner = outerMargin(child, getComputedStyle(child), side);
   return inner > 0 ? Math.max(own, inner) : own;
 }

@@ -2,13 +2,13 @@
 // custom elements' constructors and add a frame to the page; this reads the page and touches nothing.
 
 import { maskText } from '../../core/mask.ts';
-import type { Rect } from '../../protocol/target.ts';
 import { isWithheld, withholdsContent } from '../privacy.ts';
 import { boxOf, isOurs } from '../tree.ts';
 import { isTypedField } from '../typed.ts';
 import type { Assets } from './assets.ts';
-import { drawnChildren, marginBelow } from './drawn.ts';
-import { styleText } from './styles.ts';
+import { drawnChildren, outerMargin } from './drawn.ts';
+import { roomText, styleText } from './styles.ts';
+import type { View } from './view.ts';
 
 const XHTML = 'http://www.w3.org/1999/xhtml';
 const SKIPPED = /^(head|script|style|link|meta|noscript|template|source|track|foreignObject|symbol)$/;
@@ -35,19 +35,25 @@ const BLANKED = 'background:#9994;color:transparent;';
 const UNSCROLLED =
   'all:inherit;box-sizing:border-box;position:static;width:100%;height:100%;min-width:0;min-height:0;margin:0;border:0;outline:0;overflow:visible;background:none;box-shadow:none;transform:none;opacity:1;filter:none;';
 
+/** Whether an empty box of its size lays out as it does. A table's outer rows also set its collapsed border. */
+function takesOnlyRoom(
+  { previousElementSibling, nextElementSibling }: Element,
+  { display }: CSSStyleDeclaration,
+): boolean {
+  if (display === 'table-row') return !!previousElementSibling && !!nextElementSibling;
+  return /^(block|flow-root|flex|grid|list-item)$/.test(display);
+}
+
 export class Replica {
   /** With no window, nothing in it loads or runs, and no CSP applies. */
   readonly #document = document.implementation.createDocument(XHTML, 'div');
   readonly #classes = new Map<string, string>();
   readonly #hoisted: Element[] = [];
   readonly #assets: Assets;
-  readonly #frame: Rect;
-  readonly #inView: Set<Element>;
+  readonly #view: View;
 
-  /** `frame` is the part of the viewport's plane to draw; `inView` has the elements that reach into it. */
-  constructor(frame: Rect, inView: Set<Element>, assets: Assets) {
-    this.#frame = frame;
-    this.#inView = inView;
+  constructor(view: View, assets: Assets) {
+    this.#view = view;
     this.#assets = assets;
   }
 
@@ -73,6 +79,8 @@ export class Replica {
     const computed = getComputedStyle(element);
     const isSvg = element.namespaceURI !== XHTML;
     if (computed.display === 'none' && !isSvg) return undefined;
+    if (!isSvg && takesOnlyRoom(element, computed) && this.#view.farSide(element))
+      return this.#spacer(element, computed);
     const blank = !isTypedField(element) && (isRoot ? isWithheld(element) : withholdsContent(element));
     const copy = blank ? this.#create('div') : isSvg ? this.#svgShell(element) : this.#shell(element);
     const isPage = element === element.ownerDocument.documentElement;
@@ -81,7 +89,7 @@ export class Replica {
       styleText(element, computed) +
       (blank ? `${BLANKED}${computed.display === 'inline' ? this.#size(element, 'inline-block') : ''}` : '');
     this.#assets.noticeFont(computed.fontFamily);
-    if (!isSvg) own += `margin-bottom:${marginBelow(element, computed)}px;`;
+    if (!isSvg) own += `margin-bottom:${outerMargin(element, computed, 'bottom')}px;`;
     // Their overflow is the viewport's.
     if (
       isPage ||
@@ -97,6 +105,16 @@ export class Replica {
       this.#fill(element, isPage || isSvg ? copy : this.#scrolled(element, copy), isSvg);
     if (!floats && computed.position !== 'sticky') return copy;
     return this.#pin(element, copy, computed, isRoot, floats);
+  }
+
+  #spacer(element: Element, computed: CSSStyleDeclaration): Element {
+    // An item still counts in its list.
+    const spacer = this.#create(/^(li|tr)$/.test(element.localName) ? element.localName : 'div');
+    const margins = (['top', 'bottom'] as const).map(
+      (side) => `margin-${side}:${outerMargin(element, computed, side)}px;`,
+    );
+    this.#style(spacer, `{${roomText(computed)}${margins.join('')}}`);
+    return spacer;
   }
 
   #size(element: Element, display: string): string {
@@ -123,7 +141,7 @@ export class Replica {
     // An inline element's box is its text's, which must not wrap or shift now that it is a block.
     const inline =
       display === 'inline' && element.getClientRects().length === 1 ? 'white-space:nowrap;line-height:normal;' : '';
-    const place = `position:absolute;inset:${y - this.#frame.y}px auto auto ${x - this.#frame.x}px;margin:0;transform:none;translate:none;scale:none;`;
+    const place = `position:absolute;inset:${y - this.#view.frame.y}px auto auto ${x - this.#view.frame.x}px;margin:0;transform:none;translate:none;scale:none;`;
     copy.setAttribute('style', size + place + inline + onTop);
     if (isRoot) return copy;
     if (element.matches(':modal')) {
@@ -156,11 +174,11 @@ export class Replica {
       this.#style(copy, `${pseudo}{content:${maskText(computed.content)};${styleText(element, computed)}}`);
     }
     if (copy.localName === 'img') return;
-    let children = drawnChildren(element);
+    let children = isSvg ? drawnChildren(element) : this.#view.childrenOf(element);
     // Out of view, only its size counts, and its first and last child, whose margins may reach out of it.
     if (
       !isSvg &&
-      !this.#inView.has(element) &&
+      !this.#view.shows(element) &&
       element.childElementCount > 2 &&
       /^(block|flex|grid|list-item)$/.test(getComputedStyle(element).display)
     ) {

@@ -18,6 +18,10 @@ const TABLE = words('border-collapse border-spacing table-layout caption-side');
 const SHAPE = words(
   'fill fill-opacity fill-rule stroke stroke-width stroke-opacity stroke-linecap stroke-linejoin stroke-dasharray stroke-dashoffset stop-color text-anchor',
 );
+const PLACE = words(
+  'display position inset float clear box-sizing width height margin padding border-width overflow order align-self ' +
+    'grid-area counter-increment counter-reset',
+);
 const INSIDE_SVG = words('display visibility opacity color font-family font-size font-weight');
 
 function propertiesFor(element: Element, { display, borderTopStyle, appearance }: CSSStyleDeclaration): string[] {
@@ -34,10 +38,18 @@ function propertiesFor(element: Element, { display, borderTopStyle, appearance }
   return [...BOX, ...(native ? [] : SURFACE), ...own];
 }
 
+function declarations(properties: string[], computed: CSSStyleDeclaration): string {
+  let text = '';
+  for (const property of properties) text += `${property}:${computed.getPropertyValue(property)};`;
+  return text;
+}
+
 /** The declarations that make a copy look like the element. Sizes are final, so nothing may flex or scroll. */
 export function styleText(element: Element, computed: CSSStyleDeclaration): string {
-  let text = 'flex:none;scrollbar-width:none;';
-  for (const property of propertiesFor(element, computed))
-    text += `${property}:${computed.getPropertyValue(property)};`;
-  return text;
+  return `flex:none;scrollbar-width:none;${declarations(propertiesFor(element, computed), computed)}`;
+}
+
+/** Those that make an empty copy take up the element's room. */
+export function roomText(computed: CSSStyleDeclaration): string {
+  return `flex:none;visibility:hidden;border-style:solid;${declarations(PLACE, computed)}`;
 }

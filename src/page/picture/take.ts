@@ -4,9 +4,9 @@ import { MAX_PICTURE_PX } from '../../protocol/limits.ts';
 import type { Rect } from '../../protocol/target.ts';
 import { ancestorsOf, boxOf } from '../tree.ts';
 import { Assets } from './assets.ts';
-import { drawnChildren } from './drawn.ts';
 import { rasterize } from './rasterize.ts';
 import { Replica } from './replica.ts';
+import { View } from './view.ts';
 
 export interface PictureOptions {
   /** With none, the viewport. */
@@ -35,26 +35,6 @@ function frameOf({ element, crop }: PictureOptions): Rect {
   };
 }
 
-/** The elements that reach into the frame, or hold one that does. */
-function elementsIn(frame: Rect, root: Element): Set<Element> {
-  const found = new Set<Element>();
-  function visit(element: Element): boolean {
-    const { x, y, width, height } = boxOf(element);
-    let reaches =
-      width + height > 0 &&
-      x <= frame.x + frame.width &&
-      x + width >= frame.x &&
-      y <= frame.y + frame.height &&
-      y + height >= frame.y;
-    for (const child of drawnChildren(element))
-      if (child.nodeType === Node.ELEMENT_NODE && visit(child as Element)) reaches = true;
-    if (reaches) found.add(element);
-    return reaches;
-  }
-  visit(root);
-  return found;
-}
-
 /** What shows through the element, back to front. */
 function backdropOf(element: Element): string[] {
   const root = document.documentElement;
@@ -71,7 +51,7 @@ export async function takePicture(options: PictureOptions): Promise<Shot> {
   const root = options.element ?? document.documentElement;
   const frame = frameOf(options);
   const assets = new Assets();
-  const { markup, css } = new Replica(frame, elementsIn(frame, root), assets).draw(root);
+  const { markup, css } = new Replica(new View(frame, root), assets).draw(root);
   const styles = (await assets.embed(css)).replaceAll('&', '&amp;').replaceAll('<', '&lt;');
   const [width, height] = [Math.ceil(frame.width), Math.ceil(frame.height)];
   const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}"><style>${styles}</style><foreignObject width="100%" height="100%">${markup}</foreignObject></svg>`;

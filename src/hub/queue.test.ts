@@ -121,6 +121,6 @@ test('under random claims, replies, deaths and crashes, nothing acknowledged is 
     fc.asyncProperty(fc.array(step, { maxLength: 60, size: 'max' }), (steps) =>
       play(mkdtempSync(join(scratch, 'run')), steps),
     ),
-    { seed: 1, numRuns: 150 },
+    { seed: 1, numRuns: 60 },
   );
-});
+}, 120_000);

@@ -50,8 +50,9 @@ test('a hub stays for a tab, a waiting agent and a held note, and exits once idl
   await project.api('POST /notes/watch', { agent: 'a' });
   tab.socket.close();
   await sleep(HOUSEKEEPING_MS);
+  const watching = project.api('POST /notes/watch', { timeoutMs: HOUSEKEEPING_MS });
   await project.api('POST /notes/1/reply', { agent: 'a', status: 'dismissed' });
-  expect(await project.api('POST /notes/watch', { timeoutMs: HOUSEKEEPING_MS })).toMatchObject({ notes: [] });
+  expect(await watching).toMatchObject({ notes: [] });
   // Other projects' commands ask whether it is there, which is no use of it.
   await until(() =>
     project.request('GET /health').then(

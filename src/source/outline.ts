@@ -49,14 +49,18 @@ export function outlineOf(lines: string[]): Outline {
   return outline;
 }
 
+export function piecesOf(outline: Outline): number {
+  return outline.length / 3;
+}
+
 function pointOf(outline: Outline, piece: number): Point {
-  const count = outline.length / 3;
+  const count = piecesOf(outline);
   return { line: outline[count + piece] as number, column: outline[2 * count + piece] as number };
 }
 
 /** The piece that holds a point; with no column, the first of the line. -1 if the line is blank. */
 function pieceAt(outline: Outline, line: number, column = 0): number {
-  const count = outline.length / 3;
+  const count = piecesOf(outline);
   let low = 0;
   let high = count;
   while (low < high) {
@@ -75,10 +79,14 @@ export class FileChange {
   readonly #refinder: Refinder;
 
   constructor(before: Outline, after: Outline) {
-    const layoutOf = (outline: Outline): Layout => new Layout(outline.subarray(0, outline.length / 3));
+    const layoutOf = (outline: Outline): Layout => new Layout(outline.subarray(0, piecesOf(outline)));
     this.#before = before;
     this.#after = after;
     this.#refinder = new Refinder(layoutOf(before), layoutOf(after));
+  }
+
+  get pieces(): number {
+    return piecesOf(this.#after);
   }
 
   /** How much of the old version is still there, from 0 to 1. */

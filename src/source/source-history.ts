@@ -1,15 +1,17 @@
-import QuickLRU from 'quick-lru';
 import type { Place, Position } from '../protocol/target.ts';
 import type { VersionStore } from '../store/version-store.ts';
-import { FileChange, type Outline, outlineOf } from './outline.ts';
+import { FileChange, type Outline, outlineOf, piecesOf } from './outline.ts';
 import type { SourceFile, SourceFiles } from './source-files.ts';
+import { workCache } from './work-cache.ts';
+
+const CACHED_PIECES = 50_000;
 
 /** Follows places through edits. A note often waits while an agent edits the same file for another. */
 export class SourceHistory {
   readonly #files: SourceFiles;
   readonly #store: VersionStore;
-  readonly #outlines = new QuickLRU<string, Outline>({ maxSize: 50 });
-  readonly #changes = new QuickLRU<string, FileChange>({ maxSize: 50 });
+  readonly #outlines = workCache<Outline>(CACHED_PIECES * 4, piecesOf);
+  readonly #changes = workCache<FileChange>(CACHED_PIECES, ({ pieces }) => pieces);
 
   constructor(files: SourceFiles, store: VersionStore) {
     this.#files = files;

@@ -1,11 +1,11 @@
 // Finds the rules in CSS, SCSS or Less, wherever it is written. It takes any text and never fails: a full parser
 // refuses the template tags and stray braces that browsers pass over, and is several times slower on a large sheet.
-import QuickLRU from 'quick-lru';
 import { selectorKey } from '../../core/css-text.ts';
 import { hash32 } from '../../core/hash.ts';
 import { shortHash } from '../../store/project.ts';
 import { LineTable } from '../line-table.ts';
 import type { SourceFile } from '../source-files.ts';
+import { workCache } from '../work-cache.ts';
 
 const COMMENT = String.raw`/\*[\s\S]*?(?:\*/|$)|\{#[\s\S]*?#\}|\{%[\s\S]*?%\}`;
 const OPAQUE = String.raw`"(?:[^"\\\n]|\\[\s\S])*"|'(?:[^'\\\n]|\\[\s\S])*'|url\([^)"']*\)|\\.|[#@$]\{[^{}]*\}|\{\{[^{}]*\}\}`;
@@ -107,7 +107,10 @@ export function groupBy<Key, Item>(items: Item[], keysOf: (item: Item) => Key[])
   return groups;
 }
 
-const byContent = new QuickLRU<string, CssOutline>({ maxSize: 20 });
+/** An outline takes some fifteen bytes for each character of its sheet. */
+export const CACHED_SHEET_CHARS = 800_000;
+
+const byContent = workCache<CssOutline>(CACHED_SHEET_CHARS, ({ text }) => text.length);
 const byFile = new WeakMap<SourceFile, CssOutline>();
 
 /** Of a sheet as a browser gets it. A reload, or the same text on disk, reuses the work. */

@@ -4,14 +4,14 @@
 //   await (await resolver.tracing()).overridden(capture, tab)
 // It gives each matching declaration that loses, as `{ property, value, rule, by }`: `rule` is where it is written,
 // and `by` is the rule that beats it. Both are in the files as they are now.
-import QuickLRU from 'quick-lru';
 import { loneClass } from '../../core/css-text.ts';
 import { maskCss } from '../../core/mask-css.ts';
 import type { BlockClue, SheetClue, StyleClues } from '../../protocol/style-clues.ts';
 import type { Overridden, Place, Position, Rule } from '../../protocol/target.ts';
 import type { PageReader } from '../page-reader.ts';
+import { workCache } from '../work-cache.ts';
 import { familyOf, type Located } from './authored-rule.ts';
-import { outlineOfFile, type WrittenDeclaration, type WrittenRule } from './css-outline.ts';
+import { CACHED_SHEET_CHARS, outlineOfFile, type WrittenDeclaration, type WrittenRule } from './css-outline.ts';
 import { SheetSource, type Tools } from './sheet-source.ts';
 
 const STYLE_ATTRIBUTE = 'element.style';
@@ -67,7 +67,8 @@ function placeOf(found: Located | Position, { role, declarations }: BlockClue): 
 
 export class StyleOrigins {
   readonly #tools: Tools;
-  readonly #sheets = new QuickLRU<string, Promise<SheetSource | undefined>>({ maxSize: 40 });
+  readonly #sheets = workCache<SheetSource>(CACHED_SHEET_CHARS, ({ outline }) => outline.text.length);
+  readonly #loading = new Map<string, Promise<SheetSource | undefined>>();
 
   constructor(tools: Tools) {
     this.#tools = tools;
@@ -140,11 +141,17 @@ export class StyleOrigins {
     };
   }
 
-  #sheet(page: PageReader, clue: SheetClue, styleTag: Position | undefined): Promise<SheetSource | undefined> {
-    const sheet = this.#sheets.get(clue.id) ?? this.#load(page, clue, styleTag);
-    this.#sheets.set(clue.id, sheet);
-    // It may be had later, from a tab that is there to ask.
-    sheet.then((loaded) => loaded ?? this.#sheets.delete(clue.id));
+  async #sheet(page: PageReader, clue: SheetClue, styleTag: Position | undefined): Promise<SheetSource | undefined> {
+    const { id } = clue;
+    const known = this.#sheets.get(id);
+    if (!known && !this.#loading.has(id))
+      this.#loading.set(
+        id,
+        this.#load(page, clue, styleTag).finally(() => this.#loading.delete(id)),
+      );
+    const sheet = known ?? (await this.#loading.get(id));
+    // One that cannot be had now may be later, from a tab that is there to ask.
+    if (sheet) this.#sheets.set(id, sheet);
     return sheet;
   }
 

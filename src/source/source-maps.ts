@@ -20,6 +20,7 @@ import type { ProjectFiles } from './project-files.ts';
 import type { SourceFiles } from './source-files.ts';
 
 const MAP_COMMENT = '# sourceMappingURL=';
+const HOT_UPDATE = /\.hot-update\.m?js$/;
 
 /** A script or style sheet as the page got it. */
 export interface Served {
@@ -32,6 +33,8 @@ export interface Served {
 /** Lines and columns count from 1, as in a stack trace. */
 export interface Frame extends Point {
   url: string;
+  /** It may be from an earlier render than the last. */
+  reused?: boolean;
 }
 
 export class SourceMaps {
@@ -39,6 +42,7 @@ export class SourceMaps {
   readonly #root: string;
   readonly #sources = new WeakMap<Served, Named[]>();
   readonly #scripts = new WeakMap<PageReader, Map<string, Promise<Served | undefined>>>();
+  readonly #listings = new WeakMap<PageReader, Promise<string[]>>();
 
   constructor(files: SourceFiles, project: ProjectFiles) {
     this.finder = new FileFinder(files, project);
@@ -47,16 +51,20 @@ export class SourceMaps {
 
   /** Undefined for code with no map, unless it is a file of the project as it stands. Never a bundle position. */
   async original(page: PageReader, frame: Frame): Promise<Position | undefined> {
-    const script = await this.script(page, frame.url);
+    // React replays a server component's frames under a URL of its own.
+    const url = frame.url.replace(/^(?:about|rsc):\/\/React\/[^/]+\/(.*?)(?:\?\d+)?$/, '$1');
+    const script = await (url.startsWith('webpack-internal:')
+      ? this.#evaluated(page, { ...frame, url })
+      : this.script(page, url));
     return script && this.place(page, script, frame);
   }
 
-  /** The script that a stack frame names, read once for each load of the page. */
+  /** The script at a URL, read once for each load of the page. */
   script(page: PageReader, url: string): Promise<Served | undefined> {
-    const known = this.#scripts.get(page) ?? new Map<string, Promise<Served | undefined>>();
-    const script = known.get(url) ?? this.#loadScript(page, url);
-    this.#scripts.set(page, known.set(url, script));
-    return script;
+    return this.#once(page, url, async () => {
+      const text = await this.#read(page, url, 'loaded');
+      return text === undefined ? undefined : this.withMap(page, text, url, 'loaded');
+    });
   }
 
   /** Adds the map that the text names. `base` is what a relative map URL counts from. */
@@ -101,25 +109,44 @@ export class SourceMaps {
     return named;
   }
 
-  async #loadScript(page: PageReader, frameUrl: string): Promise<Served | undefined> {
-    // React replays a server component's frames under a URL of its own.
-    const url = frameUrl.replace(/^(?:about|rsc):\/\/React\/[^/]+\/(.*?)(?:\?\d+)?$/, '$1');
-    if (url.startsWith('webpack-internal:')) return this.#loadEvaluated(page, url);
-    const text = await this.#read(page, url, 'loaded');
-    return text === undefined ? undefined : this.withMap(page, text, url, 'loaded');
+  #once(page: PageReader, key: string, load: () => Promise<Served | undefined>): Promise<Served | undefined> {
+    const known = this.#scripts.get(page) ?? new Map<string, Promise<Served | undefined>>();
+    const script = known.get(key) ?? load();
+    this.#scripts.set(page, known.set(key, script));
+    return script;
+  }
+
+  /** A module that webpack evaluates keeps its URL through hot updates, so the newest that holds it is the one. */
+  async #evaluated(page: PageReader, { url, reused }: Frame): Promise<Served | undefined> {
+    const scripts = await this.#scriptsNow(page);
+    for (const update of scripts.filter((each) => HOT_UPDATE.test(each)).reverse()) {
+      if (!(await this.script(page, update))) return undefined;
+      const module = await this.#moduleIn(page, update, url);
+      // A frame of an earlier render may count in any version.
+      if (module) return module.map && !reused ? module : undefined;
+    }
+    for (const bundle of scripts) {
+      const module = await this.#moduleIn(page, bundle, url);
+      if (module) return module.map && module;
+    }
+    return undefined;
+  }
+
+  /** The frames of one look at the page share one question to it. */
+  #scriptsNow(page: PageReader): Promise<string[]> {
+    const listing = this.#listings.get(page) ?? page.scripts().finally(() => this.#listings.delete(page));
+    this.#listings.set(page, listing);
+    return listing;
   }
 
   /** webpack wraps each module in an `eval` whose string ends with the module's map and then its name. */
-  async #loadEvaluated(page: PageReader, url: string): Promise<Served | undefined> {
-    for (const bundleUrl of await page.scripts()) {
+  #moduleIn(page: PageReader, bundleUrl: string, url: string): Promise<Served | undefined> {
+    return this.#once(page, `${url} in ${bundleUrl}`, async () => {
       const bundle = (await this.script(page, bundleUrl))?.text ?? '';
       const end = bundle.indexOf(`\\n//# sourceURL=${url}\\n`);
       const start = end < 0 ? -1 : bundle.lastIndexOf('\\n', end - 1);
-      if (start < 0) continue;
-      const served = await this.withMap(page, bundle.slice(start, end), bundleUrl, 'loaded');
-      return served.map && served;
-    }
-    return undefined;
+      return start < 0 ? undefined : this.withMap(page, bundle.slice(start, end), bundleUrl, 'loaded');
+    });
   }
 
   /** A server's compiled code is not served, but lies in the project, often in a dot folder. None of it is shown. */

@@ -101,6 +101,28 @@ for (const devtool of ['eval-source-map', 'eval']) {
   });
 }
 
+test('a module that webpack has hot-swapped is not read by its old map', async ({ page, makeApp }) => {
+  const app = makeApp(['jsx', 'webpack']);
+  const paragraphs = (...names) => names.map((name) => `<p key="${name}" data-t="${name}">${name}</p>`).join('\n');
+  app.write({
+    'src/App.tsx': `export const App = () => <main data-t="main">\n${paragraphs('one', 'two', 'six')}\n</main>;`,
+    'src/main.jsx': `import { createRoot } from 'react-dom/client';
+import { App } from './App';
+const root = createRoot(document.body.appendChild(document.createElement('div')));
+root.render(<App />);
+module.hot.accept('./App', () => root.render(<App />));`,
+  });
+  await app.start(WEBPACK, { env: { ...env, DEVTOOL: 'eval-source-map' } });
+  // Bound to a name, it gives hot updates only to pages of that name.
+  await app.open(page, (await app.serve(app.url)).url.replace('127.0.0.1', 'localhost'));
+  await expectTrueLines(page, app, 'runtime', 4);
+  await page.evaluate(() => Object.assign(window, { sameLoad: true }));
+  app.edit('src/App.tsx', '<p key="one"', `${paragraphs('new')}\n$&`);
+  await page.locator('[data-t="new"]').waitFor();
+  await expectTrueLines(page, app, 'runtime', 5);
+  expect(await page.evaluate(() => window.sameLoad)).toBe(true);
+});
+
 test('a production bundle never gives a position in itself', async ({ page, makeApp }) => {
   const app = makeApp(react);
   await app.run([...VITE, 'build']);

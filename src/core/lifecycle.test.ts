@@ -72,3 +72,7 @@ test('progress keeps its latest line only; a full thread takes no more talk, but
   expect(done.status).toBe('done');
   expect(() => reply(done, ada, 'done', '', 0)).toThrow('Start a new note');
 });
+
+test('a note that is withdrawn and then reopened can go to the agent that had it', () => {
+  expect(says(withdraw(held), 'after all').barred ?? []).not.toContain('ada');
+});

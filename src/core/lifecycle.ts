@@ -74,7 +74,7 @@ export function answer(note: NoteRecord, { action, key, message }: PersonAnswer,
   if (action === 'accept') return isSettled(note) ? { ...note, accepted: true, updatedAt: now } : note;
   const entry: ThreadEntry = { from: 'person', message, at: now, key };
   if (action === 'dismiss') {
-    const dismissed = append(evict(note, now), { ...entry, status: 'dismissed' });
+    const dismissed = append(release(note, now), { ...entry, status: 'dismissed' });
     return { ...dismissed, status: 'dismissed', lastHolder: undefined, unread: false, accepted: true };
   }
   return { ...append(note, entry), status: 'open', claim: null, unread: true, accepted: false, check: undefined };

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import { answer, claim, isSettled, reply } from '../core/lifecycle.ts';
+import { answer, claim, evict, isSettled, reply } from '../core/lifecycle.ts';
 import { DeixisError } from '../protocol/errors.ts';
 import { NoteStore } from '../store/note-store.ts';
 import { Notes } from './notes.ts';
@@ -124,3 +124,15 @@ test('under random claims, replies, deaths and crashes, nothing acknowledged is 
     { seed: 1, numRuns: 60 },
   );
 }, 120_000);
+
+test('a batch does not bring along a note that was taken from the agent', async () => {
+  const scratch = mkdtempSync(join(tmpdir(), 'deixis-queue-'));
+  const { notes, queue, crash } = boot(scratch);
+  onTestFinished(() => rmSync(scratch, { recursive: true }));
+  const ada = { name: 'ada', bound: false };
+  const [, second] = notes.add(['a', 'b'].map((key) => ({ key, comment: key, page: PAGE, targets: [] })));
+  notes.commit(evict(claim(second, ada, 0), 0));
+  crash();
+  const work = await queue.watch(ada, 60_000, new AbortController().signal, (batch) => batch.length);
+  expect(work.notes.map(({ id }) => id)).toEqual([1]);
+});

@@ -120,7 +120,7 @@ export class Queue extends EventEmitter<{ listeners: [] }> {
     const batch = [first];
     // A batch has consecutive ids.
     for (let next = this.#notes.open().get(first.id + 1); first.batch && next?.batch === first.batch; ) {
-      batch.push(next);
+      if (this.#mayOffer(next, agent)) batch.push(next);
       next = this.#notes.open().get(next.id + 1);
     }
     const handed = batch.length > 1 ? batch.slice(0, room(batch)) : batch;

@@ -95,9 +95,10 @@ export async function fixNote(runner: Runner, id: number): Promise<Outcome> {
   } catch (thrown) {
     if (hasCode(thrown, 'no_hub')) throw thrown;
     const { error } = errorBody(thrown);
-    if (hasCode(thrown, 'cancelled', 'held', 'not_found')) return { note: id, status: 'left', message: error };
+    if (hasCode(thrown, 'cancelled', 'held', 'conflict', 'not_found'))
+      return { note: id, status: 'left', message: error };
     await reply(runner, id, 'release', `${error}\nReply here to have it tried again.`).catch((refused) => {
-      if (!hasCode(refused, 'held', 'too_large')) throw refused;
+      if (!hasCode(refused, 'held', 'conflict', 'too_large')) throw refused;
     });
     return { note: id, status: 'failed', message: error };
   }

@@ -94,3 +94,16 @@ test("a page's answer that is no target makes no note", async ({ project }) => {
   expect((await project.request('POST /notes', { selector: 'h1', comment: 'a' })).body.code).toBe('bad_input');
   expect(await project.api('GET /notes')).toEqual({ notes: [] });
 });
+
+test('lists stay under 8 kB in a script of three bytes a letter', async ({ project }) => {
+  const words = '設定を保存する'.repeat(30);
+  const tab = await scriptedTab(project, (await project.serve()).url);
+  await tab.call('send', { drafts: times(30, () => draft(words, { captures: [capture({ name: words })] })) });
+  for (const at of times(40, Number))
+    await project.api(`PUT /artifacts/a${at}`, { html: '<!doctype html>', title: words, label: words });
+  const agent = await project.mcp();
+  for (const text of [await agent.text('notes'), await agent.text('artifact', { action: 'list' })]) {
+    expect(Buffer.byteLength(text)).toBeLessThan(8000);
+    expect(text).toMatch(/\nAnd \d+ (more|older)/);
+  }
+});

@@ -5,7 +5,7 @@ import { type ArtifactSummary, artifactId, EVOLVE_MODES, type Version } from '..
 import { DeixisError } from '../../protocol/errors.ts';
 import { operation } from '../operation.ts';
 import { surfacePath, surfaceUrl } from '../surface-keys.ts';
-import { none } from './fields.ts';
+import { linesThatFit, none } from './fields.ts';
 
 const LISTED_AS_TEXT = 40;
 
@@ -29,8 +29,9 @@ function formatVersion({ version, at, origin, intent }: Version): string {
 }
 
 function listing(lines: string[]): string {
-  const more = lines.length - LISTED_AS_TEXT;
-  return [...lines.slice(0, LISTED_AS_TEXT), ...(more > 0 ? [`And ${more} older; --json gives all.`] : [])].join('\n');
+  const shown = linesThatFit(lines.slice(0, LISTED_AS_TEXT));
+  const more = lines.length - shown.length;
+  return [...shown, ...(more > 0 ? [`And ${more} older; --json gives all.`] : [])].join('\n');
 }
 
 const formatSaved = ({ id, version, file }: ArtifactSummary): string => `Saved ${id} as version ${version}: ${file}`;

@@ -14,3 +14,12 @@ export const waitMs = z
 
 /** What an agent's client shows in full. */
 export const TEXT_BUDGET_BYTES = 7800;
+
+/** The first lines of a list that fit, with room for one that says how many are left. */
+export function linesThatFit(lines: string[]): string[] {
+  let bytes = 100;
+  return lines.filter((line) => {
+    bytes += Buffer.byteLength(line) + 1;
+    return bytes <= TEXT_BUDGET_BYTES;
+  });
+}

@@ -9,7 +9,7 @@ import { tabShowing } from '../check/evidence.ts';
 import { soughtOf } from '../check/finder.ts';
 import { noteView } from '../note-views.ts';
 import { type Context, operation } from '../operation.ts';
-import { message, noteId, selector } from './fields.ts';
+import { linesThatFit, message, noteId, selector } from './fields.ts';
 import { matchTargets } from './inspect.ts';
 
 const LISTED_AS_TEXT = 25;
@@ -132,11 +132,9 @@ export const noteOperations = {
     },
     text(result) {
       if ('brief' in result) return `${result.brief}\nStatus: ${stateOf(result)}`;
-      const hidden = result.total - result.notes.length;
-      const lines = [
-        ...result.notes.map(summaryLine),
-        ...(hidden > 0 ? [`And ${hidden} more; filter by status.`] : []),
-      ];
+      const lines = linesThatFit(result.notes.map(summaryLine));
+      const hidden = result.total - lines.length;
+      if (hidden > 0) lines.push(`And ${hidden} more; filter by status.`);
       return lines.join('\n') || 'No notes. Call watch to wait for one.';
     },
   }),

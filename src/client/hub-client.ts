@@ -10,6 +10,7 @@ import { type Connection, connect, type OnWaiting } from './connection.ts';
 
 const START_TRIES = 5;
 const RECONNECT_MS = 100;
+const REPLACE_HUB = 'Replace the hub: run `deixis start` of this release where it runs.';
 
 /** What to do when no hub answers: nothing; start one unless `stop` ended the last; or start one regardless. */
 export type Start = 'never' | 'unless-stopped' | 'always';
@@ -148,12 +149,8 @@ export class HubClient {
     }
     if (hub.protocol !== PROTOCOL || this.#closed) {
       connection.close();
-      const older = hub.protocol > PROTOCOL ? 'this command' : 'the hub';
-      throw new DeixisError(
-        'conflict',
-        `The hub and this command are different releases of Deixis.`,
-        `Upgrade ${older}: npm install deixis@latest`,
-      );
+      const step = hub.protocol > PROTOCOL ? 'Upgrade this command: npm install deixis@latest' : REPLACE_HUB;
+      throw new DeixisError('conflict', 'The hub and this command are different releases of Deixis.', step);
     }
     if (unref) connection.unref();
     this.#connection = connection;

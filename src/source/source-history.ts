@@ -1,3 +1,4 @@
+import { hasCode } from '../protocol/errors.ts';
 import type { Place, Position } from '../protocol/target.ts';
 import type { VersionStore } from '../store/version-store.ts';
 import { FileChange, type Outline, outlineOf, piecesOf } from './outline.ts';
@@ -21,8 +22,14 @@ export class SourceHistory {
   /** Keeps what is needed to follow places in the file as it is now, and names that version. */
   remember(file: string): string | undefined {
     const source = this.#files.read(file);
-    if (source) this.#store.save(source.version, this.#outline(source));
-    return source?.version;
+    if (!source) return undefined;
+    try {
+      this.#store.save(source.version, this.#outline(source));
+    } catch (thrown) {
+      // On a full disk its places are still true. At worst they become unknown after an edit.
+      if (!hasCode(thrown, 'storage')) throw thrown;
+    }
+    return source.version;
   }
 
   /** The same, for a version that is no longer on disk. */

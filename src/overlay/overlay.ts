@@ -1,7 +1,7 @@
 import { Channel } from '../page/channel.ts';
 import { Outbox } from '../page/outbox.ts';
 import { Recorder } from '../page/recorder.ts';
-import { boot } from '../page/runtime.ts';
+import { boot, ignore } from '../page/runtime.ts';
 import { Stillness } from '../page/stillness.ts';
 import { Shelf } from '../page/storage.ts';
 import { CommentBox } from './comment-box.ts';
@@ -70,7 +70,9 @@ export class Overlay {
     delivered: (cards) => this.notes.update(cards.filter(({ key }) => !this.notes.all.get(key)?.card)),
     refused: (reason, letter, kept) => {
       this.toasts.show(`Not sent${kept ? ' yet' : ''}: ${reason}`, 'error');
-      if (!kept && 'drafts' in letter) this.composer.takeBack(letter.drafts);
+      if (kept) return;
+      if ('drafts' in letter) this.composer.takeBack(letter.drafts);
+      else this.notes.loadThread().then((thread) => thread.takeBack(letter.answer), ignore);
     },
   });
 

@@ -54,11 +54,11 @@ export class PageNotes {
 
   /** `byPerson` opens it for certain; an agent's answer opens it only if that disturbs nothing. */
   openThread(key: string, byPerson: boolean): void {
-    this.#loadThread().then((thread) => thread.open(key, byPerson), ignore);
+    this.loadThread().then((thread) => thread.open(key, byPerson), ignore);
   }
 
   /** Loaded with the first note, so that it is there even if the hub goes away later. */
-  #loadThread(): Promise<ThreadPopover> {
+  loadThread(): Promise<ThreadPopover> {
     this.#thread ??= import('./thread-popover.tsx').then(({ ThreadPopover }) => new ThreadPopover(this.#overlay));
     return this.#thread;
   }
@@ -67,7 +67,7 @@ export class PageNotes {
     this.pins.show(this.here());
     this.#overlay.render();
     if (this.all.size === 0 || !this.#overlay.channel.connected) return;
-    this.#loadThread().catch(() => {
+    this.loadThread().catch(() => {
       this.#thread = undefined;
     });
   }

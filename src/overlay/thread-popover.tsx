@@ -1,6 +1,7 @@
 import { render } from 'preact';
 import { Shelf } from '../page/storage.ts';
 import { boxOf } from '../page/tree.ts';
+import type { PersonAnswer } from '../protocol/note.ts';
 import { isComposing } from '../ui/keys.ts';
 import { statusLabel } from '../ui/status.ts';
 import styles from '../ui/thread.css';
@@ -56,6 +57,16 @@ export class ThreadPopover {
     this.#reply = this.#replies.get(key) ?? '';
     this.render();
     if (byPerson) this.#card.querySelector('textarea')?.focus({ preventScroll: true });
+  }
+
+  /** Words that the hub will never take are the person's again, before any that they have typed since. */
+  takeBack({ id, message }: PersonAnswer): void {
+    const [key] = [...this.#overlay.notes.all].find(([, { card }]) => card?.id === id) ?? [];
+    if (!key || !message) return;
+    this.#key = key;
+    this.#reply = `${message}\n${this.#replies.get(key) ?? ''}`.trim();
+    this.#replies.set(this.#reply, key);
+    this.render();
   }
 
   render(): void {

@@ -20,7 +20,7 @@ function within(area: Rect, element: Element): Element[] {
   if (size > 0 && shared === 0) return [];
   const isWhole = shared === size || (shared >= size * ENCLOSED_SHARE && shared < area.width * area.height * 0.99);
   const inside = (): Element[] =>
-    [...(innerRootOf(element)?.children ?? []), ...childrenOf(element)].flatMap((child) => within(area, child));
+    [...childrenOf(innerRootOf(element)), ...childrenOf(element)].flatMap((child) => within(area, child));
   if (size === 0) return getComputedStyle(element).display === 'none' ? [] : inside();
   if (!isWhole) return inside();
   // A box drawn around a row of cards means the cards, though it holds their unpainted list too.

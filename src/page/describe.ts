@@ -130,7 +130,9 @@ export async function captureOf(element: Element, maker?: SelectorMaker): Promis
   const more = import('./origin-clues.ts')
     .then(({ originCluesOf }) => originCluesOf(element, capture.clues))
     .catch(ignore);
-  const traced = loadComponents().then((loaded) => loaded?.componentClues(element, capture.clues));
+  const traced = loadComponents()
+    .then((loaded) => loaded?.componentClues(element, capture.clues))
+    .catch(ignore);
   const gathered = await Promise.race([Promise.all([more, traced]), later(MORE_CLUES_MS)]);
   Object.assign(capture.clues, ...(gathered ?? []));
   return capture;

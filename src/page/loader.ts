@@ -29,7 +29,7 @@ if (isCovered()) {
   installBoot({
     config: deixisConfig,
     servedAt: Number(script?.dataset.served) || performance.timeOrigin,
-    openSocket: () => new Socket(deixisConfig.socket ?? location.origin.replace(/^http/, 'ws') + SOCKET_PATH),
+    openSocket: () => new Socket(location.origin.replace(/^http/, 'ws') + SOCKET_PATH),
   });
   import(new URL(`${CHANNEL_PATH}main.js`, script?.src || location.href).href).catch(() => {});
 }

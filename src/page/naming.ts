@@ -23,9 +23,9 @@ export function roleOf(element: Element): string {
 export function nameOf(element: Element): string {
   if (isWithheld(parentOf(element))) return '';
   const attributes = safeAttributes(element);
-  const textOf = (labels: Iterable<Element | null>): string =>
-    [...labels]
-      .map((label) => (label ? safeText(label, MAX_NAME_CHARS) : ''))
+  // Not by spreading: a form's `labels` is its field of that name.
+  const textOf = (labels: ArrayLike<Element | null>): string =>
+    Array.from(labels, (label) => (label ? safeText(label, MAX_NAME_CHARS) : ''))
       .join(' ')
       .trim();
   const byContent = (): string | undefined => {

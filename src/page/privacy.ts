@@ -75,7 +75,7 @@ export function safeAttributes(element: Element): Record<string, string> {
   const isPrivate = element.hasAttribute(PRIVATE_ATTRIBUTE);
   const kept = [...element.attributes].filter(({ name }) => {
     if (isPrivate) return name === 'id' || name === 'class' || name === PRIVATE_ATTRIBUTE;
-    if (/^data-deixis-(at|use)$|^srcdoc$/.test(name) || (name.startsWith('data-') && isSecretName(name))) return false;
+    if (/^(data-deixis-at|srcdoc)$/.test(name) || (name.startsWith('data-') && isSecretName(name))) return false;
     return name.length < 100 && (ownsValue || !/(^|-)(value(now|text)?|model)$/.test(name));
   });
   return Object.fromEntries(

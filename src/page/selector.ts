@@ -1,6 +1,6 @@
 import { looksRandom } from '../core/mask.ts';
 import { safeAttributes, TEST_ID } from './privacy.ts';
-import { ancestorsOf, hostOf, rootOf } from './tree.ts';
+import { ancestorsOf, childrenOf, hostOf, rootOf } from './tree.ts';
 
 const SCOPE_DEPTH = 12;
 const MAX_CLASSES_TRIED = 4;
@@ -109,9 +109,7 @@ export class SelectorMaker {
       if (scope) return { css: `${scope} ${inner.css}`, by: 'scoped' };
     }
     const parent = element.parentElement;
-    const likes = [...(element.parentNode?.children ?? [])].filter(
-      (sibling) => sibling.localName === element.localName,
-    );
+    const likes = childrenOf(element.parentNode).filter((sibling) => sibling.localName === element.localName);
     const step =
       CSS.escape(element.localName) + (likes.length > 1 ? `:nth-of-type(${likes.indexOf(element) + 1})` : '');
     return { css: parent ? `${this.#local(parent).css} > ${step}` : `${step}:not(* > *)`, by: 'position' };

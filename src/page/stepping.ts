@@ -9,7 +9,7 @@ function hasBox(element: Element): boolean {
 
 /** Wrappers with no box of their own (`display: contents`, slots) are looked through. */
 function shownChildren(parent: Element): Element[] {
-  return [...(innerRootOf(parent)?.children ?? []), ...childrenOf(parent)].flatMap((child) =>
+  return [...childrenOf(innerRootOf(parent)), ...childrenOf(parent)].flatMap((child) =>
     hasBox(child) ? child : getComputedStyle(child).display === 'contents' ? shownChildren(child) : [],
   );
 }

@@ -20,7 +20,7 @@ function styleRulesIn(list: Iterable<CSSStyleSheet | CSSRule>, found: CSSStyleRu
 
 function pathOf(element: Element): string {
   const parent = element.parentNode as Element;
-  const step = `:nth-child(${[...parent.children].indexOf(element) + 1})`;
+  const step = `:nth-child(${[...parent.childNodes].filter((node) => (node as Element).localName).indexOf(element) + 1})`;
   return element.parentElement ? `${pathOf(parent)}>${step}` : `${step}:not(*>*)`;
 }
 

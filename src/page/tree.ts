@@ -34,8 +34,9 @@ export function isOurs(node: Node): boolean {
   return (node as Element).localName === OVERLAY_TAG;
 }
 
-export function childrenOf(element: Element): Element[] {
-  return [...element.children].filter((child) => !isOurs(child));
+/** Not by `children`: a form's field of that name takes its place. */
+export function childrenOf(parent: Node | null): Element[] {
+  return [...(parent?.childNodes ?? [])].filter((child) => (child as Element).localName && !isOurs(child)) as Element[];
 }
 
 /** Like `querySelectorAll`; ` >>> ` steps into a shadow root or a frame. Throws on a selector that is not valid. */

@@ -125,6 +125,4 @@ export interface PageConfig {
   hotkey?: string;
   /** A dev server makes its pages, so they may have components. */
   isApp?: boolean;
-  /** Where the socket is, when it cannot be on the page's own origin. */
-  socket?: string;
 }

@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { connected, expect, html, openSite, overlay, pick, sendNote, test, visit } from '../support/browser.ts';
 import { TestProject } from '../support/project.ts';
@@ -188,4 +189,34 @@ test('no element is too long, deep or odd for its note to be taken', async ({ pa
   }
   const agent = await project.mcp();
   for (const _ of odd) expect((await agent.text('watch')).length).toBeLessThan(3000);
+});
+
+test("a form whose fields are named like the form's own properties takes notes", async ({ page, project }) => {
+  const form = `<form><input name="children"> <input name="labels">
+<p><b>Guests</b></p>
+<p><b>Rooms</b></p></form>`;
+  await openSite(page, project, { 'index.html': html(form) });
+  await sendNote(page, page.getByText('Rooms'), 'bolder');
+  await expect.poll(() => comments(project)).toEqual(['bolder']);
+  expect((await project.api('GET /notes/1')).targets[0].source).toMatchObject({ line: 7, column: 4 });
+  expect((await project.api('GET /dom?selector=form')).result.childrenCount).toBe(4);
+});
+
+test('a reply that the hub will never take is back in its box', async ({ page, project }) => {
+  await openSite(page, project, FILES);
+  await sendNote(page, 'h1', 'bigger');
+  await overlay(page).pin(1).click();
+  const reply = overlay(page).thread.getByRole('textbox', { name: 'Reply' });
+  const words = 'x'.repeat(20_001);
+  await reply.fill(words);
+  await reply.press('Enter');
+  await expect(overlay(page).toasts).toContainText('Not sent: ');
+  await expect(reply).toHaveValue(words);
+});
+
+test('inspect needs no room on the disk', async ({ page, project }) => {
+  await openSite(page, project, FILES);
+  writeFileSync(join(project.stateDir(), 'versions'), '');
+  await pick(page, '#buy');
+  expect((await project.cli(['inspect'])).stdout).toContain('index.html:7:1');
 });

@@ -49,7 +49,7 @@ function isInsideUse(element: Element, trailOf: (element: Element) => Trail): bo
 
 function itemOf(element: Element, trailOf: (element: Element) => Trail): Clues['item'] {
   for (const each of [element, ...ancestorsOf(element)]) {
-    const alike = [...(each.parentNode?.children ?? [])].filter(
+    const alike = childrenOf(each.parentNode).filter(
       (sibling) =>
         sibling.localName === each.localName &&
         sibling.getAttribute(STAMP_ATTRIBUTE) === each.getAttribute(STAMP_ATTRIBUTE),

@@ -2,7 +2,7 @@ import { hash32 } from '../../core/hash.ts';
 import { PIECE } from '../../protocol/survey-calls.ts';
 import { withholdsContent } from '../privacy.ts';
 import { isGenerated } from '../selector.ts';
-import { innerRootOf, isOurs } from '../tree.ts';
+import { childrenOf, innerRootOf, isOurs } from '../tree.ts';
 import { isTypedField } from '../typed.ts';
 
 /** A larger page is cut off here, and its later elements are found by their stamps alone. */
@@ -57,7 +57,7 @@ export function layoutOf(root: Element): { pieces: number[]; elements: Element[]
     const inner = innerRootOf(element);
     withheld += hides;
     // A private region keeps its shape, so that a note on something inside it can be placed.
-    if (withheld > 0) for (const child of element.children) visit(child);
+    if (withheld > 0) for (const child of childrenOf(element)) visit(child);
     else for (const parent of inner ? [inner, element] : [element]) children(parent);
     withheld -= hides;
     add(PIECE.close, element.localName);

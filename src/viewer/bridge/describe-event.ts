@@ -1,11 +1,12 @@
 // What leaves the frame about one interaction. It is read through the page client's masking.
+
 import { hintOf } from '../../core/hints.ts';
 import { isSecretName, maskClip } from '../../core/mask.ts';
 import { clip } from '../../core/text.ts';
 import { nameOf, roleOf } from '../../page/naming.ts';
 import { isWithheld, safeText } from '../../page/privacy.ts';
 import { newKey } from '../../page/runtime.ts';
-import { ancestorsOf } from '../../page/tree.ts';
+import { ancestorsOf, childrenOf } from '../../page/tree.ts';
 import { withoutTyped } from '../../page/typed.ts';
 import type { Interaction } from '../../protocol/artifact.ts';
 import { PRIVATE_ATTRIBUTE } from '../../protocol/constants.ts';
@@ -73,7 +74,7 @@ function controlOf(element: Element, hinted: boolean): Interaction['control'] {
 function stepOf(element: Element): string {
   // A form's fields shadow its properties, so its id is read as an attribute.
   const id = element.getAttribute('id');
-  const twins = [...(element.parentElement?.children ?? [])].filter(({ localName }) => localName === element.localName);
+  const twins = childrenOf(element.parentElement).filter(({ localName }) => localName === element.localName);
   return element.localName + (id ? `#${id}` : twins.length > 1 ? `:nth-of-type(${twins.indexOf(element) + 1})` : '');
 }
 

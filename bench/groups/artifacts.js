@@ -111,8 +111,8 @@ export async function measure() {
     measure,
     unit: 'ms',
     deixis,
-    floor: base,
-    target: '≤ 10 × floor',
+    usual: base,
+    target: '≤ 10 ×',
     met: () => deixis <= 10 * base,
   });
   return [
@@ -124,12 +124,9 @@ export async function measure() {
       met: ({ deixis }) => deixis < 100,
       note: 'A real MCP client answers at once, so all of it is the host: job, validation, the synced write and the patch.',
     },
-    {
-      ...tenfold('Hint click to focused view, 1 MB artifact', large.hint, usual.hint),
-      note: 'The floor of this row and those below is the same at 20 artifacts and 100 kB.',
-    },
+    tenfold('Artifact: hint click to focused view', large.hint, usual.hint),
     ...Object.entries(large.operations).map(([name, ms]) =>
-      tenfold(`Artifact ${name.replace(' ', ' by ')}, 200 artifacts, 1 MB`, ms, usual.operations[name]),
+      tenfold(`Artifact: ${name.replace(' ', ' by ')}`, ms, usual.operations[name]),
     ),
   ];
 }

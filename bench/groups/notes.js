@@ -1,8 +1,10 @@
 // From the person's Enter to the agent's hands, and what the agent then has. Real input, on a Vite and React app.
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { evaluate } from '../../scripts/bundle.js';
 import { startMcp } from '../mcp-servers.js';
 import { freePort, inScratch, launchBrowser, until } from '../scratch.js';
-import { inTurn, median } from '../timing.js';
+import { inTurn, median, timed } from '../timing.js';
 import { SECTIONS, startVite, writeApp } from '../vite-app.js';
 
 /** A person takes far longer to type. Both tools get this time for whatever they do after a click. */
@@ -108,7 +110,9 @@ export function measure() {
     writeApp(project);
     const browser = await launchBrowser(project);
     const briefs = { deixis: [], agentation: [] };
-    const { deixis, ...peers } = await inTurn({
+    const { writeDurably } = await evaluate('src/store/files.ts');
+    const { deixis, floor, ...peers } = await inTurn({
+      floor: (round) => timed(() => writeDurably(join(project.scratch, `note-${round}`), Buffer.alloc(5000))),
       deixis: await deixisRound(project, browser, briefs.deixis),
       'agentation, polling': await agentationRound(project, browser, briefs.agentation),
     });
@@ -124,10 +128,11 @@ export function measure() {
         unit: 'ms',
         deixis,
         peers,
+        floor,
         quoted: { 'ai-annotator': 13 },
         target: '≤ 7, and ≤ ⅓ of best',
         met: ({ best }) => deixis <= Math.min(7, best / 3),
-        note: 'Ours is on disk first. agentation runs on its memory store: its SQLite module is not compiled.',
+        note: 'Ours is on disk first, and the floor is that synced write alone. agentation runs on its memory store: its SQLite module is not compiled.',
       },
       {
         measure: 'Brief for one element',

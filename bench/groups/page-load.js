@@ -8,7 +8,7 @@ async function atLoad(browser, urlOf) {
       await load(page, meter, urlOf(name, 20));
       return meter.spent();
     });
-  const { floor, ...totals } = await inTurn(forEachTool(contestant), { rounds: 9, warmUp: 1 });
+  const { floor, ...totals } = await inTurn(forEachTool(contestant), { rounds: 7, warmUp: 1 });
   const added = Object.fromEntries(Object.entries(totals).map(([name, total]) => [name, total - floor]));
   return row(
     'Main thread added at load',

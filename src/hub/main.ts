@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { errorBody } from '../protocol/errors.ts';
 import { publishHubs } from '../store/extension-store.ts';
 import { projectAt } from '../store/project.ts';
@@ -37,6 +38,9 @@ function report(outcome: object, then: () => void): void {
   if (process.send) process.send(outcome, then);
   else then();
 }
+
+// By default the heap may grow to four times what is in use before it is collected, and a hub runs all day.
+setFlagsFromString('--heap-growing-percent=50');
 
 // One bad request must not cost every tab and agent its connection.
 process.on('uncaughtException', (thrown) => console.error(new Date().toISOString(), thrown));

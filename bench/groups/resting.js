@@ -5,7 +5,7 @@ import { until } from '../scratch.js';
 import { median } from '../timing.js';
 
 const PINS = 100;
-const SETTLE_MS = 5000;
+const SETTLE_MS = 7500;
 const REST_MS = 1500;
 const FRAMES = 30;
 

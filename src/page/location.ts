@@ -29,16 +29,11 @@ export function onNavigation(listener: () => void): void {
   for (const type of ['popstate', 'hashchange', 'pageshow']) addEventListener(type, listener);
 }
 
-const navigation = (window as { navigation?: EventTarget }).navigation;
+export const navigation = (window as { navigation?: EventTarget }).navigation;
 /** The address that a form last posted to. A page cannot ask how it was itself requested. */
-const posted = new Shelf<string>('sessionStorage', 'posted');
+export const posted = new Shelf<string>('sessionStorage', 'posted');
 navigation?.addEventListener('navigate', (event) => {
   const { formData, destination, navigationType } = event as NavigateEvent;
   if (navigationType !== 'reload' && !destination.sameDocument)
     posted.set(formData ? hashText(destination.url) : undefined);
 });
-
-/** Where the browser does not tell, any page that another of the site led to may have been. */
-export function wasPosted(): boolean {
-  return navigation ? posted.get() === hashText(location.href) : document.referrer.startsWith(location.origin);
-}

@@ -10,6 +10,7 @@ const MIN_SCRUBBED_CHARS = 3;
 const shelf = new Shelf<number[]>('localStorage', 'typed');
 const earlier = shelf.get() ?? [];
 const values = new Map<Element, string>();
+export const typedValues: ReadonlyMap<Element, string> = values;
 
 export function isTypedField(element: Element): boolean {
   const { localName, type } = element as HTMLInputElement;
@@ -51,12 +52,5 @@ export function safeUrl(url: string): string {
   return maskUrl(
     url,
     (_name, value) => marks().includes(mark(decodeParameter(value))) || withoutTyped(value) !== value,
-  );
-}
-
-/** Something that the person has typed is still in the page. */
-export function holdsTypedInput(): boolean {
-  return [...values.keys()].some(
-    (field) => field.isConnected && ((field as HTMLInputElement).value ?? field.textContent),
   );
 }

@@ -1,8 +1,8 @@
 import type { Pulse } from '../../protocol/survey-calls.ts';
-import { currentRoute, wasPosted } from '../location.ts';
+import { currentRoute } from '../location.ts';
 import { boot } from '../runtime.ts';
 import { scripting } from '../scripting.ts';
-import { holdsTypedInput } from '../typed.ts';
+import { reloadHarm } from './reload-harm.ts';
 
 const HOT_UPDATE = /[?&]t=\d{10}|\.hot-update\.|[?&](_rsc|deixis-reload)=/;
 const HOT_CLIENT = /@vite\/client|\/_next\/|\/_nuxt\/|webpack|rspack|livereload|browser-sync/;
@@ -44,10 +44,6 @@ export function pulse(listen: boolean): Pulse {
     hasHotClient: hasHotClient(),
     hotUpdates,
     scripted: scripting.ran,
-    reloadHarm: holdsTypedInput()
-      ? 'lose what is typed in the page'
-      : wasPosted() && !navigation?.redirectCount
-        ? 'repeat a POST'
-        : undefined,
+    reloadHarm: reloadHarm(!!navigation?.redirectCount),
   };
 }

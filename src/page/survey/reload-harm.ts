@@ -1,0 +1,21 @@
+import { hashText } from '../../core/hash.ts';
+import type { Pulse } from '../../protocol/survey-calls.ts';
+import { navigation, posted } from '../location.ts';
+import { typedValues } from '../typed.ts';
+
+/** Something that the person has typed is still in the page. */
+function holdsTypedInput(): boolean {
+  return [...typedValues.keys()].some(
+    (field) => field.isConnected && ((field as HTMLInputElement).value ?? field.textContent),
+  );
+}
+
+/** Where the browser does not tell, any page that another of the site led to may have been. */
+function wasPosted(): boolean {
+  return navigation ? posted.get() === hashText(location.href) : document.referrer.startsWith(location.origin);
+}
+
+export function reloadHarm(wasRedirected: boolean): Pulse['reloadHarm'] {
+  if (holdsTypedInput()) return 'lose what is typed in the page';
+  return wasPosted() && !wasRedirected ? 'repeat a POST' : undefined;
+}

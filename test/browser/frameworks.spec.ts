@@ -45,7 +45,10 @@ for (const [name, { parts, command, build, path, key, ...options }] of Object.en
     expect(complaints).toEqual([]);
     // Nuxt gives this warning with no plugin too.
     expect(app.output.replace(/.*css\.devSourcemap.*/g, '')).not.toMatch(/deixis|warn|error/i);
-    expect((await app.api('GET /status')).sites).toMatchObject([{ kind: 'plugin', target: app.root }]);
+    // Nuxt gives Vite its source folder as the root.
+    expect((await app.api('GET /status')).sites).toMatchObject([
+      { kind: 'plugin', target: expect.stringContaining(app.root) },
+    ]);
   });
 
   if (!build) continue;

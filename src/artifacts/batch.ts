@@ -1,7 +1,7 @@
 import type { EvolveMode } from '../protocol/artifact.ts';
 import type { Gathered } from './job.ts';
 
-export const BATCH_MS = 5000;
+const BATCH_MS = 5000;
 const MAX_EVENTS = 30;
 
 /** What the person has done since the last job. */

@@ -4,6 +4,7 @@ import { VIEW_ATTRIBUTES } from '../core/hints.ts';
 import type { Point } from '../protocol/artifact.ts';
 import { DeixisError } from '../protocol/errors.ts';
 import { decode } from '../source/html-text.ts';
+import { LineTable } from '../source/line-table.ts';
 import { versionOf } from '../source/source-files.ts';
 
 export type Element = Tree.Element;
@@ -92,13 +93,13 @@ export class ArtifactDocument {
   readonly body: Element;
   /** In document order, those in templates too. */
   readonly elements: Element[] = [];
-  readonly #lineStarts = [0];
+  readonly #lines: LineTable;
 
   constructor(bytes: Buffer) {
     this.bytes = bytes;
     this.text = textOf(bytes);
     this.stamp = versionOf(bytes);
-    for (const { index, 0: ending } of this.text.matchAll(/\r\n?|\n/g)) this.#lineStarts.push(index + ending.length);
+    this.#lines = new LineTable(this.text);
     const collect = (parent: Parent): void => {
       for (const child of childrenOf(parent)) {
         if (!isElement(child)) continue;
@@ -118,12 +119,11 @@ export class ArtifactDocument {
   }
 
   pointAt(offset: number): Point {
-    const index = this.#lineStarts.findLastIndex((start) => start <= offset);
-    return { line: index + 1, column: offset - (this.#lineStarts[index] ?? 0) + 1 };
+    return this.#lines.pointAt(offset);
   }
 
-  elementAt({ line, column }: Point): Element | undefined {
-    const offset = (this.#lineStarts[line - 1] ?? Number.NaN) + column - 1;
+  elementAt(point: Point): Element | undefined {
+    const offset = this.#lines.offsetAt(point);
     return this.elements.find((element) => element.sourceCodeLocation?.startOffset === offset);
   }
 

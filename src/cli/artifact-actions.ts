@@ -8,7 +8,7 @@ import { printable } from '../core/text.ts';
 import { artifactId, type EvolveMode, MAX_ARTIFACT_BYTES } from '../protocol/artifact.ts';
 import { DeixisError, errorBody } from '../protocol/errors.ts';
 import { validate as validateInput } from '../protocol/validate.ts';
-import { type CommonFlags, closeOnInterrupt, openInBrowser, print, withClient } from './command.ts';
+import { type CommonFlags, interruption, openInBrowser, print, withClient } from './command.ts';
 import { printJob } from './run.ts';
 import { printOperation } from './tool-commands.ts';
 
@@ -41,12 +41,6 @@ function withHub<T>(flags: CommonFlags, use: (client: HubClient) => Promise<T>):
 
 function show(flags: CommonFlags, name: string, input: unknown): Promise<void> {
   return withHub(flags, (client) => printOperation(client, name, input, flags));
-}
-
-function interruption(): AbortSignal {
-  const ended = new AbortController();
-  closeOnInterrupt({ close: () => ended.abort() });
-  return ended.signal;
 }
 
 export function list(flags: CommonFlags): Promise<void> {

@@ -51,6 +51,13 @@ export function closeOnInterrupt(client: Pick<HubClient, 'close'>): void {
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.once(signal, () => client.close());
 }
 
+/** Aborts at Ctrl-C. */
+export function interruption(): AbortSignal {
+  const ended = new AbortController();
+  closeOnInterrupt({ close: () => ended.abort() });
+  return ended.signal;
+}
+
 export async function openInBrowser(url: string): Promise<void> {
   const { default: open } = await import('open');
   const failed = (): void => console.error(`Could not start a browser. Open ${url} yourself.`);

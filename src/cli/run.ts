@@ -4,7 +4,7 @@ import { oneLine } from '../core/text.ts';
 import { DeixisError } from '../protocol/errors.ts';
 import type { JobReport } from '../runner/evolve.ts';
 import type { Outcome } from '../runner/fix-note.ts';
-import { addCommand, type CommonFlags, closeOnInterrupt, print, wholeNumber } from './command.ts';
+import { addCommand, type CommonFlags, interruption, print, wholeNumber } from './command.ts';
 
 const DEFAULT_TIMEOUT_MS = 10 * 60_000;
 const MAX_TIMEOUT_MS = 24 * 60 * 60_000;
@@ -31,12 +31,10 @@ async function runCommand(flags: RunFlags): Promise<void> {
   ]);
   const agent = findAgent(flags.agent);
   const project = await findProject(flags.root);
-  const ended = new AbortController();
-  closeOnInterrupt({ close: () => ended.abort() });
   await run(project, {
     agent,
     timeoutMs: flags.timeout,
-    signal: ended.signal,
+    signal: interruption(),
     onReady: (name) =>
       print(flags, { agent: name, root: project.root }, `${name} fixes the notes of ${project.root}. Ctrl-C stops it.`),
     onOutcome: (outcome) => print(flags, outcome, formatOutcome(outcome)),

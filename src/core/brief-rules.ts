@@ -42,7 +42,7 @@ function shownDeclarations(rule: Rule): { shown: string[]; cut: boolean } {
   };
 }
 
-export function formatRule(rule: Rule): string {
+function formatRule(rule: Rule): string {
   const { selector, file, line, column, inheritedFrom } = rule;
   const { shown, cut } = shownDeclarations(rule);
   const place = file ? ` ${[file, line, line && column].filter(Boolean).join(':')}` : '';

@@ -33,7 +33,7 @@ export function pathOf(url: string): string {
 }
 
 /** A person's or an agent's own words. Further lines are marked, so that they cannot pass for another field. */
-export function said(label: string, words: string): string {
+function said(label: string, words: string): string {
   return `${label}: ${printable(words).trim().replaceAll('\n', '\n  > ')}`;
 }
 
@@ -90,7 +90,7 @@ function formatEdit({ property, before, after }: NonNullable<Target['edits']>[nu
   return `set ${oneLine(property, 40)}: ${quote(before, 200)} → ${JSON.stringify(printable(after))}${place}`;
 }
 
-export function describeTarget(cited: Cited, detailed = true): string {
+function describeTarget(cited: Cited, detailed = true): string {
   const { target } = cited;
   const edits = (target.edits ?? []).map((edit) => formatEdit(edit, target.rules));
   return [headline(target), whereWritten(target), ...(detailed ? details(cited) : []), ...edits].join('\n  ');

@@ -9,7 +9,7 @@ export interface Claimant {
   bound: boolean;
 }
 
-export function isSettled(note: NoteRecord): boolean {
+export function isSettled(note: Pick<NoteRecord, 'status'>): boolean {
   return note.status === 'done' || note.status === 'dismissed';
 }
 

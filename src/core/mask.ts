@@ -24,6 +24,9 @@ const NAME = /(?<![\w-])([\w-]{3,40})\]?\\?["']?(?:=|(?<=["']):|: ?(?=["'])) ?/g
 const MARK = '\uffff';
 const MARKED_VALUE = /\uffff(?:(")(?:\\.|[^"\\])*|(\\")[^\\]*|(')[^']*|(?![[{])[^\s"'&,;)<>}]+)|(\uffff)/g;
 
+/** Matches text that masking has altered or cut, and that therefore is no longer what the page has. */
+export const MASKED = /\[(email|number|token|secret|typed)]|…$/;
+
 export function isSecretName(name: string): boolean {
   return SECRET_WORDS.test(
     name

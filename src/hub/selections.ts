@@ -14,6 +14,11 @@ export interface Selection {
   history: Promise<KeptTarget>[];
 }
 
+/** What "this" means: the multi-selection if there is one, else the selection. */
+export function meantBy({ single, multi }: Selection): Promise<KeptTarget>[] {
+  return multi.length > 0 || !single ? multi : [single];
+}
+
 /** What each tab has selected. It is kept by tab id, so it outlasts reloads. */
 export class Selections {
   readonly #byTab = new QuickLRU<string, Selection>({ maxSize: 200 });

@@ -1,6 +1,10 @@
 import { newKey } from '../page/runtime.ts';
+import { Shelf } from '../page/storage.ts';
 import type { PersonAnswer } from '../protocol/note.ts';
 import type { Overlay } from './overlay.ts';
+
+/** Half-typed replies by their note's key, for the thread at the pin and the one in the panel. */
+export const replies = new Shelf<string>('sessionStorage', 'reply');
 
 /** The person's answer in a note's thread. */
 export function sendAnswer(overlay: Overlay, id: number, action: PersonAnswer['action'], message = ''): void {

@@ -43,11 +43,10 @@ export class PageNotes {
   update(cards: NoteCard[]): void {
     for (const card of cards) {
       const note = this.all.get(card.key) ?? { route: card.route };
-      const known = { ...note };
+      const known = note.card;
       this.all.set(card.key, Object.assign(note, { card }));
       const last = card.thread.at(-1);
-      if (known.card && last?.from === 'agent' && last.at !== known.card.thread.at(-1)?.at)
-        this.openThread(card.key, false);
+      if (known && last?.from === 'agent' && last.at !== known.thread.at(-1)?.at) this.openThread(card.key, false);
     }
     this.show();
   }

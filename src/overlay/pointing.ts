@@ -51,6 +51,6 @@ export function point(overlay: Overlay, event: Event): void {
   const shown = chosen ? undefined : element;
   if (shown === overlay.highlight.element) return;
   overlay.highlight.show(shown);
-  if (shown?.shadowRoot || (shown && (rootOf(shown) as ShadowRoot).host))
-    overlay.frames.add(shown.shadowRoot ?? rootOf(shown));
+  const root = shown && (shown.shadowRoot ?? (rootOf(shown) as ShadowRoot));
+  if (root?.host) overlay.frames.add(root);
 }

@@ -1,12 +1,11 @@
 import { render } from 'preact';
-import { Shelf } from '../page/storage.ts';
 import { boxOf } from '../page/tree.ts';
 import type { PersonAnswer } from '../protocol/note.ts';
 import { isComposing } from '../ui/keys.ts';
 import { statusLabel } from '../ui/status.ts';
 import styles from '../ui/thread.css';
 import { Thread } from '../ui/thread.tsx';
-import { sendAnswer } from './answer.ts';
+import { replies, sendAnswer } from './answer.ts';
 import { h } from './elements.ts';
 import type { Overlay } from './overlay.ts';
 import { placeBeside } from './placement.ts';
@@ -17,7 +16,6 @@ const MIN_HEIGHT_PX = 380;
 export class ThreadPopover {
   readonly #overlay: Overlay;
   readonly #card = h('div', { class: 'card', role: 'dialog', 'aria-label': 'Thread', hidden: '' });
-  readonly #replies = new Shelf<string>('sessionStorage', 'reply');
   #key: string | undefined;
   #reply = '';
 
@@ -54,7 +52,7 @@ export class ThreadPopover {
       return;
     }
     this.#key = key;
-    this.#reply = this.#replies.get(key) ?? '';
+    this.#reply = replies.get(key) ?? '';
     this.render();
     if (byPerson) this.#card.querySelector('textarea')?.focus({ preventScroll: true });
   }
@@ -64,8 +62,8 @@ export class ThreadPopover {
     const [key] = [...this.#overlay.notes.all].find(([, { card }]) => card?.id === id) ?? [];
     if (!key || !message) return;
     this.#key = key;
-    this.#reply = `${message}\n${this.#replies.get(key) ?? ''}`.trim();
-    this.#replies.set(this.#reply, key);
+    this.#reply = `${message}\n${replies.get(key) ?? ''}`.trim();
+    replies.set(this.#reply, key);
     this.render();
   }
 
@@ -80,7 +78,7 @@ export class ThreadPopover {
     }
     const type = (reply: string): void => {
       this.#reply = reply;
-      this.#replies.set(reply || undefined, key);
+      replies.set(reply || undefined, key);
       this.render();
     };
     render(

@@ -3,10 +3,6 @@ import { previews } from './previews.ts';
 /** Constructed sheets: they come last in the cascade, add no node, and need no leave from the page's CSP. */
 const sheets = new Map<string, CSSStyleSheet[]>();
 
-export function isPreviewSheet(sheet: CSSStyleSheet): boolean {
-  return [...sheets.values()].some((own) => own.includes(sheet));
-}
-
 /** With no agent, everybody's. */
 export function removeCss(agent?: string): void {
   const gone = agent === undefined ? [...sheets.values()].flat() : (sheets.get(agent) ?? []);

@@ -1,4 +1,4 @@
-import { maskClip } from '../core/mask.ts';
+import { MASKED, maskClip } from '../core/mask.ts';
 import { quote } from '../core/text.ts';
 import { MAX_TEXT_CHARS } from '../protocol/constants.ts';
 import { STAMP_ATTRIBUTE } from '../protocol/stamp.ts';
@@ -24,7 +24,7 @@ export function stampOf(element: Element): string | undefined {
   return element.getAttribute(STAMP_ATTRIBUTE) ?? undefined;
 }
 
-export function stylesOf(element: Element): Record<string, string> {
+function stylesOf(element: Element): Record<string, string> {
   const computed = getComputedStyle(element) as unknown as Record<string, string>;
   return Object.fromEntries(STYLES.map((name) => [name, computed[name]?.slice(0, 200) ?? '']));
 }
@@ -82,7 +82,7 @@ export function snapshotOf(element: Element, maker = new SelectorMaker()): Snaps
   const text = safeText(element, MAX_TEXT_CHARS);
   const words = name || (text.length <= 80 ? text : '');
   const twins = words ? twinsOf(element, name) : [element];
-  const usable = words && !/\[(email|number|token|secret|typed)]|…$/.test(words);
+  const usable = words && !MASKED.test(words);
   const value = name && role ? `${role} ${quote(name, 100)}` : words;
   const locators = locatorsOf(
     element,

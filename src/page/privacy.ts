@@ -23,7 +23,7 @@ export function isWithheld(element: Element | null): boolean {
 }
 
 /** The start of an element's text, unmasked, without typed, private or unrendered parts. */
-export function readableText(element: Element, max: number): string {
+function readableText(element: Element, max: number): string {
   let text = '';
   let budget = MAX_TEXT_NODES;
   function walk(parent: Element): void {

@@ -1,4 +1,4 @@
-export const HTTP_STATUS = {
+const HTTP_STATUS = {
   bad_input: 400,
   invalid: 400,
   no_token: 401,

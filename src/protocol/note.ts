@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { MAX_COMMENT_CHARS } from './constants.ts';
 import type { PictureKind } from './drive-calls.ts';
 import { longText, shortText } from './page-text.ts';
 import type { Pulse } from './survey-calls.ts';
@@ -117,6 +118,6 @@ export const personAnswer = z.object({
   id: z.number(),
   key: shortText,
   action: z.enum(['reply', 'accept', 'dismiss']),
-  message: z.string().max(20_000).default(''),
+  message: z.string().max(MAX_COMMENT_CHARS).default(''),
 });
 export type PersonAnswer = z.infer<typeof personAnswer>;

@@ -20,7 +20,7 @@ function sameSpec(a: SiteSpec, b: SiteSpec): boolean {
   );
 }
 
-export function isRunning(pid: number): boolean {
+function isRunning(pid: number): boolean {
   try {
     // Signal 0 is only a question; nothing is delivered.
     return process.kill(pid, 0);

@@ -10,6 +10,7 @@ import { DeixisError } from '../protocol/errors.ts';
 import { decode, encodingOf } from '../source/html-text.ts';
 import { MAX_SOURCE_BYTES, versionOf } from '../source/source-files.ts';
 import { stampHtml } from '../source/stamp-html.ts';
+import { signatureFrom } from '../store/files.ts';
 import { projectPath } from '../store/project.ts';
 import { admissionFor, clientFilters } from './client-filters.ts';
 import type { SiteContent } from './content.ts';
@@ -128,7 +129,7 @@ export class StaticSite implements SiteContent {
   }
 
   #sendHtml(request: IncomingMessage, response: ServerResponse, file: string, stat: Stats, status = 200): void {
-    const key = `${file}:${stat.ino}:${stat.size}:${stat.ctimeMs}`;
+    const key = `${file}:${signatureFrom(stat)}`;
     const page = this.#stamped.get(key) ?? this.#stamp(file);
     this.#stamped.set(key, page);
     // The header names the encoding, since stamps can push a meta charset past where browsers look for it.

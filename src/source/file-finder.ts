@@ -1,6 +1,7 @@
 import { unescape as decodeLeniently } from 'node:querystring';
+import type { Point } from '../protocol/artifact.ts';
 import type { Position } from '../protocol/target.ts';
-import { FileChange, outlineOf, type Point } from './outline.ts';
+import { FileChange, outlineOf } from './outline.ts';
 import { freshSince, type PageReader } from './page-reader.ts';
 import type { ProjectFiles } from './project-files.ts';
 import { linesOf, type SourceFile, type SourceFiles } from './source-files.ts';

@@ -1,11 +1,12 @@
-import type { Point } from './outline.ts';
+import type { Point } from '../protocol/artifact.ts';
 
-/** Turns offsets into lines and columns, and back, in a text whose lines end in `\n`. */
+/** Turns offsets into lines and columns, and back, as an editor counts them: a byte order mark is no column. */
 export class LineTable {
-  readonly #starts = [0];
+  readonly #starts: number[];
 
   constructor(text: string) {
-    for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) this.#starts.push(at + 1);
+    this.#starts = [Number(text.startsWith('\ufeff'))];
+    for (const { index, 0: ending } of text.matchAll(/\r\n?|\n/g)) this.#starts.push(index + ending.length);
   }
 
   pointAt(offset: number): Point {

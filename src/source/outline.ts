@@ -1,6 +1,7 @@
 import { hash32 } from '../core/hash.ts';
 import { Layout } from '../core/layout.ts';
 import { Refinder } from '../core/refind.ts';
+import type { Point } from '../protocol/artifact.ts';
 import { PIECE } from '../protocol/survey-calls.ts';
 
 const CUT = /<\/[^\s<>{}]*>|<[^\s<>{}/]*|[^\s<>{}][^<>{}]*[>{}]?|[>{}]/g;
@@ -11,11 +12,6 @@ const VOID_TAG = /^<(!.*|area|base|br|col|embed|hr|img|input|link|meta|source|tr
  * lines, so a position can be followed through an edit of its own line, new indentation or a minified file.
  */
 export type Outline = Uint32Array;
-
-export interface Point {
-  line: number;
-  column: number;
-}
 
 /** Needs no grammar, so it serves markup, components, templates and style sheets alike. */
 export function outlineOf(lines: string[]): Outline {

@@ -1,6 +1,7 @@
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { relative, resolve, sep } from 'node:path';
 import QuickLRU from 'quick-lru';
+import { signatureFrom } from '../store/files.ts';
 import { isInside, projectPath, shortHash } from '../store/project.ts';
 import { decode } from './html-text.ts';
 
@@ -20,11 +21,9 @@ export function changedSince(path: string, time: number): boolean {
   return (statSync(path, { throwIfNoEntry: false })?.ctimeMs ?? time) >= time - FILE_CLOCK_LAG_MS;
 }
 
-/** Changes when the file does; for a folder, when an entry is added or removed. */
 export function signatureOf(path: string): string {
   try {
-    const { ino, size, ctimeMs } = statSync(path);
-    return `${ino}:${size}:${ctimeMs}`;
+    return signatureFrom(statSync(path));
   } catch {
     return 'missing';
   }
@@ -85,7 +84,7 @@ export class SourceFiles {
     const path = this.permit(file);
     const stat = path ? statSync(path, { throwIfNoEntry: false }) : undefined;
     if (!path || !stat?.isFile() || stat.size > MAX_SOURCE_BYTES) return undefined;
-    const signature = `${stat.ino}:${stat.size}:${stat.ctimeMs}`;
+    const signature = signatureFrom(stat);
     const cached = this.#cache.get(path);
     if (cached?.signature === signature) return cached.source;
     const bytes = readFileSync(path);

@@ -11,10 +11,10 @@ import {
   sourceContentFor,
   type TraceMap,
 } from '@jridgewell/trace-mapping';
+import type { Point } from '../protocol/artifact.ts';
 import type { Position } from '../protocol/target.ts';
 import { isInside } from '../store/project.ts';
 import { FileFinder, type Named } from './file-finder.ts';
-import type { Point } from './outline.ts';
 import type { PageReader } from './page-reader.ts';
 import type { ProjectFiles } from './project-files.ts';
 import type { SourceFiles } from './source-files.ts';

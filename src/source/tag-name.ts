@@ -1,4 +1,4 @@
-import type { Point } from './outline.ts';
+import type { Point } from '../protocol/artifact.ts';
 import type { SourceFile } from './source-files.ts';
 
 /** The name of the start tag that begins exactly here. */

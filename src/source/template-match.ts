@@ -1,7 +1,10 @@
 // Vue and Angular name a component's file, and no line. A tag is the answer if it alone could have made the element.
+
 import { dirname, join } from 'node:path';
 import { Parser } from 'htmlparser2';
+import { MASKED } from '../core/mask.ts';
 import type { Mark, Position } from '../protocol/target.ts';
+import { LineTable } from './line-table.ts';
 import type { SourceFile, SourceFiles } from './source-files.ts';
 
 type Seen = NonNullable<Mark['within']>;
@@ -22,7 +25,6 @@ export interface Template {
 
 /** Attributes that say which element this is, and that the page's scripts leave alone. */
 const TELLING = /^(id|name|type|for|alt|title|label|variant|placeholder|role|aria-label|data-testid)$/;
-const MASKED = /\[(email|number|token|secret|typed)]|…$/;
 
 function blank(text: string): string {
   return text.replace(/[^\n]/g, ' ');
@@ -101,8 +103,7 @@ export function soleTag({ file, markup }: Template, name: string, seen: Seen): P
   const [sole, rival] =
     possible.length > 1 ? possible.filter((tag) => evidence(tag, seen) > 0 || isOpen(tag)) : possible;
   if (!sole || rival || (possible.length > 1 && evidence(sole, seen) === 0)) return undefined;
-  const before = markup.slice(0, sole.start).split('\n');
-  return { file, line: before.length, column: (before.at(-1)?.length ?? 0) + 1 };
+  return { file, ...new LineTable(markup).pointAt(sole.start) };
 }
 
 /** It computes some of what it shows, and so might show the same as another tag. */

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, linkSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, linkSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { hasCode } from '../protocol/errors.ts';
-import { ensureFolder, JsonFormat, storing, writeDurably } from './files.ts';
+import { ensureFolder, JsonFormat, namesIn, storing, writeDurably } from './files.ts';
 import { allStateDirs } from './project.ts';
 
 /** Where a project's hub listens. It outlives the process, so saved URLs keep working after a restart. */
@@ -26,7 +26,7 @@ function fileOf(stateDir: string, generation: number): string {
 }
 
 export function lastGeneration(stateDir: string): number {
-  const names = existsSync(stateDir) ? readdirSync(stateDir) : [];
+  const names = namesIn(stateDir);
   return Math.max(0, ...names.map((name) => Number(/^hub\.(\d+)\.json(\.\d+\.damaged)?$/.exec(name)?.[1] ?? 0)));
 }
 

@@ -1,7 +1,7 @@
-import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { lstatSync, mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { artifactId, type EvolveMode, type Version } from '../protocol/artifact.ts';
-import { ensureFolder, JsonFormat, storing, writeDurably } from './files.ts';
+import { ensureFolder, JsonFormat, namesIn, signatureFrom, storing, writeDurably } from './files.ts';
 import { type Project, shortHash } from './project.ts';
 
 const DOCUMENT_MODE = 0o644;
@@ -32,10 +32,6 @@ export function artifactsFolder({ root }: Project): string {
   return join(root, '.deixis', 'artifacts');
 }
 
-function namesIn(folder: string): string[] {
-  return existsSync(folder) ? readdirSync(folder) : [];
-}
-
 /** The documents are the user's, in the project. Their versions and indexes are state, a folder for each. */
 export class ArtifactStore {
   readonly #documents: string;
@@ -59,7 +55,7 @@ export class ArtifactStore {
   /** Changes whenever the file does. Undefined if there is none; a link could lead out of the project, and is none. */
   signature(id: string): string | undefined {
     const stat = lstatSync(this.pathOf(id), { throwIfNoEntry: false });
-    return stat?.isFile() ? `${stat.ino}:${stat.size}:${stat.ctimeMs}` : undefined;
+    return stat?.isFile() ? signatureFrom(stat) : undefined;
   }
 
   read(id: string): Buffer {

@@ -1,4 +1,14 @@
-import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, readFileSync, renameSync } from 'node:fs';
+import {
+  closeSync,
+  existsSync,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  type Stats,
+} from 'node:fs';
 import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { DeixisError, errorBody, hasCode } from '../protocol/errors.ts';
@@ -7,6 +17,16 @@ export const FILE_MODE = 0o600;
 
 export function ensureFolder(folder: string): void {
   storing(folder, () => mkdirSync(folder, { recursive: true, mode: 0o700 }));
+}
+
+/** None if there is no such folder. */
+export function namesIn(folder: string): string[] {
+  return existsSync(folder) ? readdirSync(folder) : [];
+}
+
+/** Changes when a file does; for a folder, when an entry is added or removed. */
+export function signatureFrom({ ino, size, ctimeMs }: Stats): string {
+  return `${ino}:${size}:${ctimeMs}`;
 }
 
 /** Runs a write, and turns its failure (a full disk, a read-only folder) into an error that says what to do. */

@@ -1,5 +1,6 @@
-import { copyFileSync, existsSync, readdirSync, rmSync, statSync, truncateSync } from 'node:fs';
+import { copyFileSync, rmSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
+import { namesIn } from './files.ts';
 
 const MAX_LOG_BYTES = 1024 * 1024;
 const SCRATCH_KEPT_MS = 3600_000;
@@ -23,7 +24,7 @@ export function rotateLog(stateDir: string): void {
 
 /** The names of the files in a folder that were last touched before `time`. */
 export function filesBefore(folder: string, time: number): string[] {
-  return (existsSync(folder) ? readdirSync(folder) : []).filter((name) => {
+  return namesIn(folder).filter((name) => {
     const stat = statSync(join(folder, name), { throwIfNoEntry: false });
     return stat?.isFile() && stat.mtimeMs < time;
   });
@@ -35,7 +36,7 @@ function foldersOf(stateDir: string): string[] {
 
 /** These are never pruned: one may hold a note that the person can still read. */
 export function countDamaged(stateDir: string): number {
-  const names = foldersOf(stateDir).flatMap((folder) => (existsSync(folder) ? readdirSync(folder) : []));
+  const names = foldersOf(stateDir).flatMap(namesIn);
   return names.filter((name) => name.endsWith('.damaged')).length;
 }
 

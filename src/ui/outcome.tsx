@@ -3,6 +3,7 @@ import { useEffect, useRef } from 'preact/hooks';
 import type { PictureKind } from '../protocol/drive-calls.ts';
 import type { Picture } from '../protocol/link-calls.ts';
 import type { Check, NoteCard } from '../protocol/note.ts';
+import { fromBase64 } from './bytes.ts';
 
 export type LoadPicture = (which: PictureKind) => Promise<Picture | undefined>;
 
@@ -20,9 +21,7 @@ function Figure({ which, load, revision }: { which: PictureKind; load: LoadPictu
   useEffect(() => {
     load(which)
       .then(async (picture) => {
-        const bitmap = await createImageBitmap(
-          new Blob([Uint8Array.from(atob(picture?.data ?? ''), (char) => char.charCodeAt(0))]),
-        );
+        const bitmap = await createImageBitmap(new Blob([fromBase64(picture?.data ?? '')]));
         if (!canvas.current) return;
         Object.assign(canvas.current, { width: bitmap.width, height: bitmap.height });
         canvas.current.getContext('2d')?.drawImage(bitmap, 0, 0);

@@ -1,5 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
+import { isSettled } from '../core/lifecycle.ts';
 import type { NoteCard, PersonAnswer } from '../protocol/note.ts';
 import { isSendKey } from './keys.ts';
 import { type LoadPicture, Outcome } from './outcome.tsx';
@@ -19,7 +20,7 @@ export interface ThreadProps {
 /** A note's conversation, and the person's ways to answer it. */
 export function Thread({ note, reply, onType, onAnswer, loadPicture, children }: ThreadProps): JSX.Element {
   const list = useRef<HTMLOListElement>(null);
-  const settled = note.status === 'done' || note.status === 'dismissed';
+  const settled = isSettled(note);
   const message = reply.trim();
   useLayoutEffect(() => {
     // Also when the list shrinks, as it does when pictures arrive.

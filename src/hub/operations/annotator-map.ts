@@ -1,9 +1,11 @@
 // The routes of vite-plugin-ai-annotator, so that scripts written for it work once their base URL is ours.
+
 import * as z from 'zod';
 import { isSettled, reply } from '../../core/lifecycle.ts';
 import type { NoteRecord } from '../../protocol/note.ts';
 import type { KeptTarget } from '../../protocol/target.ts';
 import { type Context, operation } from '../operation.ts';
+import { meantBy } from '../selections.ts';
 import { evalTimeoutMs, evaluate, script } from './eval.ts';
 import { none } from './fields.ts';
 import { citeAll } from './inspect.ts';
@@ -43,11 +45,11 @@ export const annotatorOperations = {
     async run(context, { fields }) {
       const tab = await context.tab();
       const notes = await notesOfTab(context);
-      const { single, multi } = await context.hub.selections.current(tab);
+      const selection = await context.hub.selections.current(tab);
       const noted = notes.flatMap(({ targets, comment }) =>
         targets.map((kept): [KeptTarget, string?] => [kept, comment]),
       );
-      const selected = await Promise.all(multi.length > 0 ? multi : single ? [single] : []);
+      const selected = await Promise.all(meantBy(selection));
       const items = [
         ...noted,
         ...selected

@@ -5,6 +5,7 @@ import { capture, type KeptTarget, type Target } from '../../protocol/target.ts'
 import { validate } from '../../protocol/validate.ts';
 import { type Context, operation } from '../operation.ts';
 import { marksAt, parsePlace } from '../rendered.ts';
+import { meantBy } from '../selections.ts';
 import type { Tab } from '../tab.ts';
 import { none, selector, TEXT_BUDGET_BYTES } from './fields.ts';
 import { formatTab, tabView } from './hub-operations.ts';
@@ -103,8 +104,7 @@ export const inspectOperations = {
     }),
     async run(context, input) {
       const tab = await context.tab();
-      const { single, multi } = await context.hub.selections.current(tab);
-      const selected = multi.length > 0 ? multi : single ? [single] : [];
+      const selected = meantBy(await context.hub.selections.current(tab));
       const { count, targets } = input.selector
         ? await matchTargets(context, input.selector, INSPECTED_MATCHES)
         : { count: selected.length, targets: selected };

@@ -3,6 +3,7 @@ import { type Cited, describeTargets } from '../../core/brief.ts';
 import { plural } from '../../core/plural.ts';
 import { DeixisError } from '../../protocol/errors.ts';
 import { type Context, operation } from '../operation.ts';
+import { meantBy } from '../selections.ts';
 import { message, none, selector, waitMs } from './fields.ts';
 import { citeAll } from './inspect.ts';
 
@@ -43,8 +44,7 @@ export const showOperations = {
     async run(context) {
       const tab = await context.tab();
       const { url, title, viewport } = await tab.call('pageInfo', null);
-      const { single, multi } = await context.hub.selections.current(tab);
-      const selectionCount = multi.length || (single ? 1 : 0);
+      const selectionCount = meantBy(await context.hub.selections.current(tab)).length;
       return {
         url,
         title,

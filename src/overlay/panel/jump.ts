@@ -1,3 +1,4 @@
+import { MASKED } from '../../core/mask.ts';
 import { currentRoute } from '../../page/location.ts';
 import { boot } from '../../page/runtime.ts';
 import type { NoteCard } from '../../protocol/note.ts';
@@ -5,9 +6,9 @@ import type { Overlay } from '../overlay.ts';
 
 const PATIENCE_MS = 5000;
 
-/** Part of its address was masked, so there is no way to go there. */
+/** Part of its address was masked or cut, so there is no way to go there. */
 export function isReachable({ route, url }: NoteCard): boolean {
-  return route === currentRoute() || !/\[(email|number|token|secret|typed)]/.test(url);
+  return route === currentRoute() || !MASKED.test(url);
 }
 
 /** Shows the note that was jumped to, as soon as its target has been found. */

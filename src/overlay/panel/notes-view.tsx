@@ -3,22 +3,18 @@ import { useState } from 'preact/hooks';
 import { pathOf, subject } from '../../core/brief.ts';
 import { plural } from '../../core/plural.ts';
 import { currentRoute } from '../../page/location.ts';
-import { Shelf } from '../../page/storage.ts';
 import { MAX_COMMENT_CHARS } from '../../protocol/constants.ts';
 import type { NoteCard } from '../../protocol/note.ts';
 import type { Draft } from '../../protocol/page-calls.ts';
 import { CROSS, IconButton } from '../../ui/icon.tsx';
 import { statusLabel } from '../../ui/status.ts';
 import { Thread } from '../../ui/thread.tsx';
-import { sendAnswer } from '../answer.ts';
+import { replies, sendAnswer } from '../answer.ts';
 import { wholePage } from '../parts.ts';
 import { isReachable, jumpTo } from './jump.ts';
 import type { ViewProps } from './panel.tsx';
 
 const PAGE_LENGTH = 50;
-
-/** Shared with the thread at the pin. */
-const replies = new Shelf<string>('sessionStorage', 'reply');
 
 function Held({ overlay, draft }: ViewProps & { draft: Draft }): JSX.Element {
   const { composer, notes } = overlay;

@@ -1,4 +1,5 @@
 import { MAX_REFERENCE_CHARS } from '../../protocol/limits.ts';
+import { fromBase64 } from '../../ui/bytes.ts';
 import { h } from '../elements.ts';
 
 const MAX_SIDE_PX = 1600;
@@ -22,5 +23,5 @@ export async function encodeReference(picture: Blob, maxPx = MAX_SIDE_PX): Promi
 }
 
 export function decodeReference(data: string): Blob {
-  return new Blob([Uint8Array.from(atob(data), (char) => char.charCodeAt(0))]);
+  return new Blob([fromBase64(data)]);
 }

@@ -1,5 +1,5 @@
 // What the page knows of an element's styles: its own rules, then those that set the custom properties that they use,
-// then those that its text inherits from. The hub finds where each is written (source/styles.ts).
+// then those that its text inherits from. The hub finds where each is written (source/styles).
 import { selectorKey, variablesIn } from '../../core/css-text.ts';
 import { hash32 } from '../../core/hash.ts';
 import { maskUrl } from '../../core/mask.ts';

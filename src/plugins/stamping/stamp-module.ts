@@ -2,6 +2,7 @@ import { MagicString, type SourceMap } from 'magic-string';
 import { STAMP_ATTRIBUTE } from '../../protocol/stamp.ts';
 import { encodeStampFile } from '../../protocol/stamp-file.ts';
 import { formatUse, type UseStamp } from '../../protocol/use-stamp.ts';
+import { LineTable } from '../../source/line-table.ts';
 import { jsxTags } from './jsx-tags.ts';
 import type { Tag } from './tag.ts';
 import { svelteTags, vueTags } from './template-tags.ts';
@@ -52,28 +53,13 @@ function pair(tags: Tag[], code: string, { text, path }: Original): (Tag | undef
   return tags.map((tag) => pairs.get(tag));
 }
 
-/** Gives an offset's line and column as an editor counts them. */
-function locator(text: string): (offset: number) => [line: number, column: number] {
-  const starts = [text.startsWith('\ufeff') ? 1 : 0];
-  for (const end of text.matchAll(/\r\n?|\n/g)) starts.push(end.index + end[0].length);
-  return (offset) => {
-    let [low, high] = [0, starts.length - 1];
-    while (low < high) {
-      const middle = (low + high + 1) >> 1;
-      if ((starts[middle] as number) <= offset) low = middle;
-      else high = middle - 1;
-    }
-    return [low + 1, offset - (starts[low] as number) + 1];
-  };
-}
-
 /** Stamps a JSX, Vue or Svelte module. No line moves. Undefined if there is nothing to stamp, or it does not parse. */
 export function stampModule(code: string, original: Original): Stamped | undefined {
   const { path, file, text, version } = original;
   const tags = tagsOf(code, path);
   if (tags.length === 0) return undefined;
   const written = code === text ? tags : pair(tags, code, original);
-  const locate = locator(text);
+  const lines = new LineTable(text);
   const encoded = encodeStampFile(file);
   const edited = new MagicString(code);
   const uses: UseStamp[] = [];
@@ -81,12 +67,13 @@ export function stampModule(code: string, original: Original): Stamped | undefin
   for (const [index, tag] of tags.entries()) {
     const source = written[index];
     if (!source) continue;
-    const stamp = `${encoded}:${locate(source.start).join(':')}@${version}`;
+    const { line, column } = lines.pointAt(source.start);
+    const stamp = `${encoded}:${line}:${column}@${version}`;
     if (tag.isDom) {
       edited.appendLeft(tag.attributeAt, ` ${STAMP_ATTRIBUTE}="${stamp}"`);
       continue;
     }
-    const scope = source.jsx?.scope?.map((offset) => locate(offset)[0]) as UseStamp['scope'];
+    const scope = source.jsx?.scope?.map((offset) => lines.pointAt(offset).line) as UseStamp['scope'];
     const use = { stamp, name: tag.name, scope };
     uses.push(use);
     if (tag.jsx) {

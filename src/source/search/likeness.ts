@@ -1,7 +1,7 @@
 // How well a template's element explains an element of the page. What is fixed in the template and found in the page
 // speaks for it; what is fixed and not found, or found and not possible, speaks against it. Scripts change pages, so
 // no single difference rules a place out.
-import { maskText } from '../../core/mask.ts';
+import { MASKED, maskText } from '../../core/mask.ts';
 import type { PageNode, Surroundings } from '../../protocol/surroundings.ts';
 import { fixedParts, hasCode, type TemplateNode } from './template.ts';
 import { ANY_TAG, CONTROL } from './template-syntax.ts';
@@ -10,7 +10,6 @@ const MISMATCH = 4;
 /** How much less each step away from the element counts. */
 const FADE = 0.7;
 const CLASS_WORD = new RegExp(`[^\\s${CONTROL}]+`, 'g');
-const MASKED = /\[(email|number|token|secret|typed)]|…$/;
 /** What scripts commonly set, and what masking drops. */
 const VOLATILE = /^(style|value|tabindex|hidden|disabled|open|checked|selected|key|ref|on\w+|(aria|data)-.*)$/;
 

@@ -19,7 +19,7 @@ const TEMPLATE = new RegExp(`(${COMMENT})|${TAGS}`, 'g');
 const WITH_AT = new RegExp(`(${COMMENT})|${TAGS}|${AT_DIRECTIVE}`, 'g');
 const ATTRIBUTE_CODE = new RegExp(String.raw`(?<=\w=)${BRACES}|\{\.\.\.[^{}]*\}`, 'g');
 
-export const SCRIPT_FILE = /\.([cm]?[jt]sx?|svelte|astro|mdx|templ)$/i;
+const SCRIPT_FILE = /\.([cm]?[jt]sx?|svelte|astro|mdx|templ)$/i;
 
 /** Stands for a name that code gives, as in `<h{{ level }}>`. */
 export const ANY_TAG = 'any';

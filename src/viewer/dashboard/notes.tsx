@@ -1,13 +1,13 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import { isSettled } from '../../core/lifecycle.ts';
 import type { NoteRow, Overview } from '../../protocol/surface-calls.ts';
 import { statusLabel } from '../../ui/status.ts';
 import { Ago } from '../mount.tsx';
 import { OpenNote } from './note-detail.tsx';
 import type { Session } from './session.ts';
 
-const isFinished = ({ status }: NoteRow): boolean => status === 'done' || status === 'dismissed';
-const FILTERS = { All: () => true, Active: (note: NoteRow) => !isFinished(note), Finished: isFinished };
+const FILTERS = { All: () => true, Active: (note: NoteRow) => !isSettled(note), Finished: isSettled };
 
 export function Notes({ session, overview }: { session: Session; overview: Overview }): JSX.Element {
   const [filter, setFilter] = useState<keyof typeof FILTERS>('All');

@@ -2,6 +2,7 @@ import type { ArtifactView } from '../../protocol/artifact.ts';
 import { errorBody } from '../../protocol/errors.ts';
 import type { Input, Output } from '../../protocol/rpc.ts';
 import type { ViewerCalls, ViewerHubCalls } from '../../protocol/surface-calls.ts';
+import { fromBase64 } from '../../ui/bytes.ts';
 import { HubSocket } from '../hub-socket.ts';
 import { Frame } from './frame.ts';
 
@@ -55,7 +56,7 @@ export class Session {
   async download(): Promise<void> {
     const loaded = await this.ask('loadArtifact', { encoding: 'base64' });
     if (!loaded) return;
-    const bytes = Uint8Array.from(atob(loaded.html), (char) => char.charCodeAt(0));
+    const bytes = fromBase64(loaded.html);
     // Not as HTML: that URL, if opened, would run the artifact with this page's origin.
     const href = URL.createObjectURL(new Blob([bytes], { type: 'application/octet-stream' }));
     Object.assign(document.createElement('a'), { href, download: `${this.view?.id}.html` }).click();

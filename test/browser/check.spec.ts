@@ -45,6 +45,14 @@ test('edits to text, class, rule and subtree, and a removal, are changes', async
     [BUY, 'index.html', 'Buy', 'Order', { what: 'text', before: 'Buy', after: 'Order' }],
     [BUY, 'index.html', '"btn"', '"btn wide"', { what: 'class', before: 'btn', after: 'btn wide' }],
     [BUY, 'style.css', '1, 1, 1', '0, 0, 255', { what: 'color', before: 'rgb(1, 1, 1)', after: 'rgb(0, 0, 255)' }],
+    ['input', 'index.html', '<input', '<input maxlength="9"', { what: 'maxlength', before: '(none)', after: '9' }],
+    [
+      '.intro',
+      'style.css',
+      'margin: 0',
+      'margin: 0; text-indent: 9px',
+      { what: 'text-indent', before: '0px', after: '9px' },
+    ],
     [
       '.card',
       'index.html',

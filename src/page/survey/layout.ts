@@ -11,7 +11,9 @@ const OPAQUE = /^(head|script|style|noscript|template)$/;
 /** They change while the page is used, or with every build, and say nothing of which element it is. */
 const VOLATILE =
   /^(style|value|open|nonce|tabindex|aria-(expanded|selected|current|hidden|value.*)|data-(deixis.*|state|v-.*|astro-.*)|_ng.*)$/;
-const FIELD_IDENTITY = /^(id|name|type|class|placeholder|aria-label|disabled|required|data-testid)$/;
+/** Any other attribute of a field may mirror what is typed in it. */
+const FIELD_IDENTITY =
+  /^(id|name|type|class|placeholder|aria-label|disabled|required|readonly|(min|max)(length)?|step|pattern|autocomplete|inputmode|accept|multiple|data-testid)$/;
 
 /** Unmasked, so only ever to be hashed. What is typed is left out even so: a short secret's hash can be reversed. */
 export function identifyingAttributes(element: Element): string[] {

@@ -15,10 +15,19 @@ const PROPERTIES = (
   'grid-template-columns grid-column vertical-align list-style-type object-fit fill stroke accent-color content ' +
   'animation-name transition-duration pointer-events'
 ).split(' ');
+/** The rarer ones are read on the target alone, where they cost one read and not hundreds. */
+const OWN_PROPERTIES = [
+  ...PROPERTIES,
+  ...(
+    'text-indent text-wrap text-decoration-style text-decoration-thickness text-underline-offset word-spacing word-break ' +
+    'overflow-wrap hyphens font-variant background-repeat object-position clip-path mix-blend-mode min-width max-height ' +
+    'justify-self justify-items align-content grid-row column-count user-select resize stroke-width animation-duration'
+  ).split(' '),
+];
 /** `getComputedStyle` turns `auto` and percentages in these into pixels, which change when the element merely moves. */
 const RESOLVED_BY_LAYOUT = /^(margin|top|right|bottom|left|grid-template-columns)$/;
 
-function stylesOf(element: Element, pseudo?: string): Record<string, string> {
+function stylesOf(element: Element, pseudo?: string, properties = PROPERTIES): Record<string, string> {
   const computed = getComputedStyle(element, pseudo);
   if (pseudo && /^(none|normal)$/.test(computed.content)) return {};
   const declared = pseudo ? undefined : element.computedStyleMap?.();
@@ -27,7 +36,7 @@ function stylesOf(element: Element, pseudo?: string): Record<string, string> {
     .flatMap(({ effect, playState }) => (playState === 'finished' ? [] : (effect as KeyframeEffect).getKeyframes()));
   const animated = new Set(keyframes.flatMap((frame) => Object.keys(frame).map((name) => name.replace(/[A-Z].*/, ''))));
   const styles: Record<string, string> = {};
-  for (const property of PROPERTIES) {
+  for (const property of properties) {
     if (animated.has(property.replace(/-.*/, ''))) continue;
     const value = RESOLVED_BY_LAYOUT.test(property)
       ? declared?.get(property)?.toString()
@@ -76,7 +85,10 @@ export function lookOf(element: Element, exact: boolean): Look {
     ),
     size: sizeOf(element),
     styles: Object.fromEntries(
-      Object.entries(stylesOf(element)).map(([property, value]) => [property, maskClip(value, 200)]),
+      Object.entries(stylesOf(element, undefined, OWN_PROPERTIES)).map(([property, value]) => [
+        property,
+        maskClip(value, 200),
+      ]),
     ),
     subtreeHash: hashOf((kind) => kind !== PIECE.text),
     descendants: elements.length - 1,

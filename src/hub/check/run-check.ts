@@ -50,7 +50,8 @@ function outcomeOf(hub: Hub, note: NoteRecord, at: number, { state, look }: Sigh
   if (changes.length === 0 && before.media !== look.media)
     return { unsure: "The window's size or colour scheme changed, so styles cannot be compared." };
   const hidden = look.size === '0×0' && before.size !== '0×0' && look.styles.display === before.styles.display;
-  if (hidden && changes.every(({ what }) => what === 'size'))
+  // Some styles read otherwise on an element that has no box.
+  if (hidden && changes.every(({ what }) => what === 'size' || what in look.styles))
     return { unsure: 'The target is inside something that is closed now.' };
   const doubt = before.doubt === look.doubt ? undefined : (before.doubt ?? look.doubt);
   return doubt && changes.length > 0 && edited.length === 0

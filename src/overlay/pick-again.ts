@@ -1,5 +1,5 @@
+import { queryAll } from '../page/find.ts';
 import { rememberPick } from '../page/picked.ts';
-import { queryAll } from '../page/tree.ts';
 import type { Draft } from '../protocol/page-calls.ts';
 import type { Overlay } from './overlay.ts';
 

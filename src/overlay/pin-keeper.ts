@@ -1,6 +1,6 @@
 import type { Channel } from '../page/channel.ts';
+import { queryAll } from '../page/find.ts';
 import { boot, coalesce } from '../page/runtime.ts';
-import { queryAll } from '../page/tree.ts';
 import type { PageNote } from './page-notes.ts';
 
 const SETTLE_MS = 150;

@@ -1,5 +1,16 @@
 import { DeixisError } from '../protocol/errors.ts';
-import { isOurs, queryAll } from './tree.ts';
+import { innerRootOf, isOurs, type Root } from './tree.ts';
+
+/** Like `querySelectorAll`; ` >>> ` steps into a shadow root or a frame. Throws on a selector that is not valid. */
+export function queryAll(selector: string): Element[] {
+  let roots: Root[] = [document];
+  let matches: Element[] = [];
+  for (const part of selector.split(' >>> ')) {
+    matches = roots.flatMap((root) => [...root.querySelectorAll(part)]).filter((match) => !isOurs(match));
+    roots = matches.flatMap((match) => innerRootOf(match) ?? []);
+  }
+  return matches;
+}
 
 function queryXPath(path: string): Element[] {
   const result = document.evaluate(path, document, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);

@@ -39,17 +39,6 @@ export function childrenOf(parent: Node | null): Element[] {
   return [...(parent?.childNodes ?? [])].filter((child) => (child as Element).localName && !isOurs(child)) as Element[];
 }
 
-/** Like `querySelectorAll`; ` >>> ` steps into a shadow root or a frame. Throws on a selector that is not valid. */
-export function queryAll(selector: string): Element[] {
-  let roots: Root[] = [document];
-  let matches: Element[] = [];
-  for (const part of selector.split(' >>> ')) {
-    matches = roots.flatMap((root) => [...root.querySelectorAll(part)]).filter((match) => !isOurs(match));
-    roots = matches.flatMap((match) => innerRootOf(match) ?? []);
-  }
-  return matches;
-}
-
 /** A frame whose content the page may not read. */
 export function isCrossOrigin(element: Element): boolean {
   return (element as HTMLIFrameElement).contentDocument === null;

@@ -1,12 +1,12 @@
 import type { Handlers } from '../../protocol/rpc.ts';
 import type { SurveyCalls } from '../../protocol/survey-calls.ts';
 import { removeCss } from '../css-preview.ts';
+import { queryAll } from '../find.ts';
 import { picked } from '../picked.ts';
 import { previews, takeOffPreviews } from '../previews.ts';
 import { safeText } from '../privacy.ts';
 import { boot } from '../runtime.ts';
 import { SelectorMaker } from '../selector.ts';
-import { queryAll } from '../tree.ts';
 import { atRest } from './at-rest.ts';
 import { layoutOf } from './layout.ts';
 import { lookOf } from './look.ts';

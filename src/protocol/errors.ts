@@ -1,4 +1,4 @@
-const HTTP_STATUS = {
+export const HTTP_STATUS = {
   bad_input: 400,
   invalid: 400,
   no_token: 401,

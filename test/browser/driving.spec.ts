@@ -153,7 +153,11 @@ test('the agent points back, previews CSS and asks for a pick', async ({ page, p
   const declined = project.api('POST /ask', { message: 'And now?' });
   await overlay(page).root.getByRole('button', { name: 'Not now' }).click();
   expect(await declined).toEqual({ targets: [] });
-  expect((await project.request('POST /ask', { message: 'Hello?', timeoutMs: 50 })).status).toBe(504);
+  // The end of one question must not pass for a no to the next.
+  const replaced = project.api('POST /ask', { message: 'Anyone?' });
+  await expect(overlay(page).root.getByRole('alert')).toContainText('Anyone?');
+  expect((await project.request('POST /ask', { message: 'Hello?', timeoutMs: 500 })).status).toBe(504);
+  await replaced;
   await agent.text('reply', { status: 'info', message: 'All set' });
   await expect(overlay(page).toasts).toContainText('All set');
 });

@@ -5,6 +5,7 @@ import { buildExtension } from './build-extension.js';
 import { bundleForBrowser, bundleForNode, root, shippedInputs, squeeze } from './bundle.js';
 import { declarePlugins } from './declarations.js';
 import { fingerprint, isBuiltFrom, recordBuild } from './fingerprint.js';
+import { leanBuiltins } from './lean-builtins.js';
 import { writeLicenses } from './licenses.js';
 import { toolsModule } from './tools-module.js';
 
@@ -39,12 +40,17 @@ const [page] = await Promise.all([
     format: 'iife',
     define: { 'import.meta.url': 'location.href' },
   }),
-  bundleForNode({ ...node, entryPoints: { hub: 'src/hub/main.ts' }, chunkNames: 'hub-[name]-[hash]' }),
+  bundleForNode({
+    ...node,
+    entryPoints: { hub: 'src/hub/main.ts' },
+    chunkNames: 'hub-[name]-[hash]',
+    plugins: [leanBuiltins],
+  }),
   bundleForNode({
     ...node,
     entryPoints: { cli: 'src/cli/main.ts' },
     chunkNames: 'cli-[name]-[hash]',
-    plugins: [tools],
+    plugins: [tools, leanBuiltins],
     alias: { '@modelcontextprotocol/server/_shims': './src/mcp/sdk-shims.ts' },
   }),
   bundleForNode({

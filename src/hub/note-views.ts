@@ -24,6 +24,10 @@ export function noteView(note: NoteRecord, resolver: Resolver): Note {
   };
 }
 
+export function noteViews(notes: NoteRecord[], resolver: Resolver): Note[] {
+  return resolver.files.withOneLook(() => notes.map((note) => noteView(note, resolver)));
+}
+
 /** For pages, which get no source. */
 export function noteCard(note: NoteRecord): NoteCard {
   const { id, key, status, comment, thread, check, page, targets } = note;

@@ -52,6 +52,7 @@ export class SourceFiles {
   editsSeen = 0;
   readonly #siteRoots: () => string[];
   readonly #cache = new QuickLRU<string, { signature: string; source: SourceFile }>({ maxSize: CACHED_FILES });
+  #seen: Map<string, SourceFile | undefined> | undefined;
 
   constructor(root: string, siteRoots: () => string[]) {
     this.root = root;
@@ -81,6 +82,23 @@ export class SourceFiles {
 
   /** The file as it is on disk now. */
   read(file: string): SourceFile | undefined {
+    if (this.#seen?.has(file)) return this.#seen.get(file);
+    const source = this.#readNow(file);
+    this.#seen?.set(file, source);
+    return source;
+  }
+
+  /** Runs synchronous work that reads the same files many times, with one look at the disk for each. */
+  withOneLook<T>(work: () => T): T {
+    this.#seen = new Map();
+    try {
+      return work();
+    } finally {
+      this.#seen = undefined;
+    }
+  }
+
+  #readNow(file: string): SourceFile | undefined {
     const path = this.permit(file);
     const stat = path ? statSync(path, { throwIfNoEntry: false }) : undefined;
     if (!path || !stat?.isFile() || stat.size > MAX_SOURCE_BYTES) return undefined;

@@ -7,7 +7,7 @@ import { DeixisError } from '../../protocol/errors.ts';
 import { NOTE_STATUSES, type Note, type NoteRecord } from '../../protocol/note.ts';
 import { tabShowing } from '../check/evidence.ts';
 import { soughtOf } from '../check/finder.ts';
-import { noteView } from '../note-views.ts';
+import { noteView, noteViews } from '../note-views.ts';
 import { type Context, operation } from '../operation.ts';
 import { linesThatFit, message, noteId, selector } from './fields.ts';
 import { matchTargets } from './inspect.ts';
@@ -39,10 +39,10 @@ export const noteOperations = {
     readOnly: true,
     input: z.object({ status }),
     run: ({ hub }, input) => ({
-      notes: hub.notes
-        .all()
-        .filter((note) => !input.status || note.status === input.status)
-        .map((note) => noteView(note, hub.resolver)),
+      notes: noteViews(
+        hub.notes.all().filter((note) => !input.status || note.status === input.status),
+        hub.resolver,
+      ),
     }),
   }),
 
@@ -128,7 +128,7 @@ export const noteOperations = {
       const shown = asText
         ? [...all.filter((note) => !isSettled(note)), ...all.filter(isSettled).reverse()].slice(0, LISTED_AS_TEXT)
         : all;
-      return { notes: shown.map((note) => noteView(note, hub.resolver)), total: all.length };
+      return { notes: noteViews(shown, hub.resolver), total: all.length };
     },
     text(result) {
       if ('brief' in result) return `${result.brief}\nStatus: ${stateOf(result)}`;

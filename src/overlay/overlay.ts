@@ -81,7 +81,7 @@ export class Overlay {
   }
 
   enter(mode: ModeName): void {
-    if (mode !== this.mode) this.current.leave?.(this);
+    if (mode !== this.mode) this.current.leave?.(this, mode);
     this.mode = mode;
     this.current.enter?.(this);
     this.render();

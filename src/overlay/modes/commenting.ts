@@ -8,10 +8,10 @@ export const commenting: Mode = {
     box.open();
     composer.keep();
   },
-  leave({ box, highlight, selection }) {
+  leave({ box, highlight, selection }, next) {
     box.close();
     // Keys go on from where the person was.
-    highlight.show(selection.picks.at(-1)?.element);
+    if (next === 'picking') highlight.show(selection.picks.at(-1)?.element);
   },
   onPageEvent(overlay, event) {
     point(overlay, event);

@@ -58,7 +58,11 @@ export class Site {
     const { host, port, remoteKey, firstPage = '/', appUrl } = this.record;
     if (appUrl) return appUrl;
     const everywhere = remoteKey && (host === '0.0.0.0' || host === '::');
-    const url = new URL(`http://${everywhere ? hostname() : reachableHost(host)}:${port}${firstPage}`);
+    // The app may expect its own name: webpack's dev server sends hot updates to no other.
+    const sameName = host === '127.0.0.1' && URL.parse(this.record.target)?.hostname === 'localhost';
+    const url = new URL(
+      `http://${everywhere ? hostname() : sameName ? 'localhost' : reachableHost(host)}:${port}${firstPage}`,
+    );
     if (remoteKey) url.searchParams.set(KEY_PARAMETER, remoteKey);
     return url.href;
   }

@@ -114,7 +114,7 @@ module.hot.accept('./App', () => root.render(<App />));`,
   });
   await app.start(WEBPACK, { env: { ...env, DEVTOOL: 'eval-source-map' } });
   // Bound to a name, it gives hot updates only to pages of that name.
-  await app.open(page, (await app.serve(app.url)).url.replace('127.0.0.1', 'localhost'));
+  await app.openProxied(page);
   await expectTrueLines(page, app, 'runtime', 4);
   await page.evaluate(() => Object.assign(window, { sameLoad: true }));
   app.edit('src/App.tsx', '<p key="one"', `${paragraphs('new')}\n$&`);

@@ -177,7 +177,7 @@ test('`open` proxies a URL as people write it, comes back with the hub, and stop
   const { port } = await startUpstream(project, (_request, response) => sendHtml(response, PAGE));
   const agent = await project.mcp();
   const [url] = (await agent.text('open', { target: `localhost:${port}/admin?tab=1` })).split(' ');
-  expect(url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/admin\?tab=1$/);
+  expect(url).toMatch(/^http:\/\/localhost:\d+\/admin\?tab=1$/);
   await project.killHub();
   await project.json(['start']);
   expect((await raw(url, '/')).text).toMatch(LOADER);

@@ -43,7 +43,12 @@ export function release(note: NoteRecord, now: number): NoteRecord {
 
 export function evict(note: NoteRecord, now: number): NoteRecord {
   if (!note.claim) return note;
-  return { ...release(note, now), lastHolder: undefined, barred: [...(note.barred ?? []), note.claim.agent] };
+  const {
+    barred = [],
+    evicted = [],
+    claim: { agent },
+  } = note;
+  return { ...release(note, now), lastHolder: undefined, barred: [...barred, agent], evicted: [...evicted, agent] };
 }
 
 /** A late reply stands, unless another agent has claimed the note, or the person has sent this one away or withdrawn it. */

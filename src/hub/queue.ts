@@ -113,7 +113,7 @@ export class Queue extends EventEmitter<{ listeners: [] }> {
 
   /** A runner that failed at a note would fail again at once, so it waits for the person's next words. */
   #mayOffer(note: NoteRecord, agent: Claimant): boolean {
-    return !note.barred?.includes(agent.name) && !(this.#runners.has(agent) && gaveUp(note, agent.name));
+    return !note.evicted?.includes(agent.name) && !(this.#runners.has(agent) && gaveUp(note, agent.name));
   }
 
   #claimBatch(first: NoteRecord, { agent, room }: Waiter): NoteRecord[] {

@@ -37,6 +37,7 @@ export interface Pulse {
   status: number;
   hasHotClient: boolean;
   hotUpdates: number;
+  sinceHotUpdateMs: number;
   scripted: boolean;
   /** Why a reload would do harm, if it would. */
   reloadHarm?: string;

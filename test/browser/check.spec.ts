@@ -91,6 +91,18 @@ test('no edit, an edit to a twin, a mere move and an overridden rule are no chan
   );
 });
 
+test('an edit still counts when its agent has had to claim the note again', async ({ page, project }) => {
+  await openSite(page, project, SITE);
+  const check = await checkOf(project, BUY, async () => {
+    await project.api('POST /notes/1/reply', { agent: 'a', status: 'release' });
+    project.edit('index.html', 'Buy', 'Order');
+    await expect(page.locator(BUY)).toHaveText('Order');
+    await connected(page);
+    await project.api('POST /notes/1/claim', { agent: 'a' });
+  });
+  expect(check.verdict).toBe('changed');
+});
+
 test('an error that the edit caused is reported, and an old one is not', async ({ page, project }) => {
   await openSite(page, project, SITE);
   const { errors } = await checkOf(project, BUY, () => {
@@ -198,7 +210,12 @@ appTest('under hot update, a list item is followed, checked and missed, with no 
   await app.start(VITE);
   await app.open(page);
   await page.evaluate(() => Object.assign(window, { sameLoad: true }));
-  const edit = (from, to) => () => app.edit('src/App.tsx', from, to);
+  const edit = (from, to) => async () => {
+    const before = await page.locator('ul').first().innerHTML();
+    app.edit('src/App.tsx', from, to);
+    // A dev server that is slow to push, as on a busy machine, would rightly get the tab reloaded.
+    await expect.poll(() => page.locator('ul').first().innerHTML()).not.toBe(before);
+  };
   const pear = '[aria-label="pear"]';
 
   expect(await checkOf(app, pear, edit("'apple'", "'fig', 'apple'"))).toMatchObject({ verdict: 'unchanged' });

@@ -1,4 +1,4 @@
-import { clickAt, expect, openDemo, overlay, pick, sendNote, test, visit } from '../support/browser.ts';
+import { clickAt, connected, expect, openDemo, overlay, pick, sendNote, test, visit } from '../support/browser.ts';
 import { lineOf } from '../support/project.ts';
 
 test('a note reaches a waiting agent with its line, and the reply shows at the pin', async ({ page, project }) => {
@@ -136,6 +136,9 @@ test('a note that waits while its file is edited gives the line as it is now', a
 
   project.edit('index.html', /<button id="profile-save".*/, '');
   expect((await project.api('GET /notes/1')).targets[0].source).toBeNull();
+  // Closing a page in the middle of a reload can hang the browser.
+  await expect(page.locator('#profile-save')).toHaveCount(0);
+  await connected(page);
 });
 
 test('the demo command prints the brief of each note', async ({ page, project }) => {

@@ -1,4 +1,4 @@
-import { expect, html, openSite, sendNote, test } from '../support/browser.ts';
+import { expect, html, openSite, overlay, sendNote, test } from '../support/browser.ts';
 import { lineOf, until } from '../support/project.ts';
 import { measureRules, REAL_SITES } from '../support/rule-accuracy.ts';
 import { rulesOf, summary } from '../support/rules.ts';
@@ -162,6 +162,7 @@ test('a picked element is hovered, and its resting rule still comes first', asyn
   });
   await page.hover('.go');
   await sendNote(page, '.go', 'green');
+  await expect(overlay(page).pin(1)).toBeVisible();
   expect((await project.api('GET /notes/1')).targets[0].rules).toMatchObject([
     { selector: '.go', line: 1, declarations: { color: 'red' } },
     { selector: '.go:hover', line: 2 },

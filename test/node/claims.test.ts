@@ -58,3 +58,12 @@ test("the person's further words outlast an agent's progress and done", async ({
   expect(await agent.text('watch')).toContain('Person replies: and bold');
   expect(await agent.text('reply', { id: 1, status: 'done' })).toMatch(/^Note 1 is done\.\n/);
 });
+
+test('a note that was taken over comes back to its first agent when the other gives it up', async ({ project }) => {
+  const tab = await scriptedTab(project, (await project.serve()).url);
+  const { id } = await tab.send('bigger');
+  await nextWatch(project);
+  await project.api(`POST /notes/${id}/claim`, { agent: 'other', takeOver: true });
+  await project.api(`POST /notes/${id}/reply`, { agent: 'other', status: 'release' });
+  expect(await nextWatch(project)).toMatchObject([{ id, holder: 'next' }]);
+});

@@ -22,6 +22,13 @@ function tolerate(thrown: unknown): undefined {
   return undefined;
 }
 
+/** An agent that takes up its own unfinished work again, as after a lapsed claim, may already have edited. */
+function startsWork({ claim, baseline, thread }: NoteRecord, before: NoteRecord): boolean {
+  if (!claim || claim.agent === before.claim?.agent) return false;
+  const answered = thread.some(({ status, at }) => status === 'done' && at >= (baseline?.at ?? 0));
+  return !baseline || answered || claim.agent !== before.lastHolder;
+}
+
 /** A tab that shows the note's page: its own, if that still does. */
 export async function tabShowing({ tabs }: Hub, note: NoteRecord): Promise<Tab | undefined> {
   // An edit may be reloading it just now.
@@ -40,7 +47,7 @@ export class Evidence {
     this.#hub = hub;
     hub.notes.on('changed', (note, before) => {
       if (!before) this.#track(note.id, this.#onSent(note));
-      if (note.claim && note.claim.agent !== before?.claim?.agent) this.#track(note.id, this.#onClaimed(note));
+      if (before && startsWork(note, before)) this.#track(note.id, this.#onClaimed(note));
     });
   }
 
@@ -121,6 +128,9 @@ export class Evidence {
     const inTime = (): boolean =>
       files.every((file) => hub.resolver.files.read(file)?.version === baseline.versions[file]);
     baseline.pulse = seen?.survey.pulse;
+    // A hot update that overtook this look is the agent's, and the check must not wait for another.
+    if (baseline.pulse?.hotUpdates && baseline.pulse.sinceHotUpdateMs < Date.now() - baseline.at)
+      baseline.pulse.hotUpdates--;
     if (seen && inTime() && !seen.survey.previewing)
       baseline.targets = seen.sightings.map(({ anchor, look }) => ({ anchor, look }));
     for (const { anchor } of baseline.targets) if (anchor) hub.finder.keep(anchor);

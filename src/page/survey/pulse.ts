@@ -11,11 +11,14 @@ const LISTEN_MS = 2000;
 
 let activity = 0;
 let hotUpdates = 0;
+let hotUpdatedAt = 0;
 let deafAt: number | undefined;
 
 new PerformanceObserver((list) => {
   activity++;
-  hotUpdates += list.getEntries().filter(({ name }) => HOT_UPDATE.test(name)).length;
+  const updates = list.getEntries().filter(({ name }) => HOT_UPDATE.test(name));
+  hotUpdates += updates.length;
+  hotUpdatedAt = updates.at(-1)?.startTime ?? hotUpdatedAt;
 }).observe({ type: 'resource' });
 
 const changes = new MutationObserver(() => activity++);
@@ -43,6 +46,7 @@ export function pulse(listen: boolean): Pulse {
     status: navigation?.responseStatus ?? 200,
     hasHotClient: hasHotClient(),
     hotUpdates,
+    sinceHotUpdateMs: performance.now() - hotUpdatedAt,
     scripted: scripting.ran,
     reloadHarm: reloadHarm(!!navigation?.redirectCount),
   };

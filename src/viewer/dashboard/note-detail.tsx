@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
+import { hash32 } from '../../core/hash.ts';
 import type { PersonAnswer } from '../../protocol/note.ts';
 import type { NoteDetail, NoteRow } from '../../protocol/surface-calls.ts';
 import { Thread } from '../../ui/thread.tsx';
@@ -23,7 +24,7 @@ export function OpenNote({ session, row }: { session: Session; row: NoteRow }): 
 
   async function answer(action: PersonAnswer['action'], message = ''): Promise<void> {
     // Made from the thread's length, so that a second press before the first is answered adds nothing.
-    const key = `dashboard-${note?.thread.length}-${action}`;
+    const key = `dashboard-${note?.thread.length}-${action}-${hash32(message)}`;
     if ((await session.ask('answerAsPerson', { id, key, action, message })) && action === 'reply') type('');
   }
 

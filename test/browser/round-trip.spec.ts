@@ -1,4 +1,16 @@
-import { clickAt, connected, expect, openDemo, overlay, pick, sendNote, test, visit } from '../support/browser.ts';
+import {
+  clickAt,
+  connected,
+  expect,
+  html,
+  openDemo,
+  openSite,
+  overlay,
+  pick,
+  sendNote,
+  test,
+  visit,
+} from '../support/browser.ts';
 import { lineOf } from '../support/project.ts';
 
 test('a note reaches a waiting agent with its line, and the reply shows at the pin', async ({ page, project }) => {
@@ -150,4 +162,15 @@ test('the demo command prints the brief of each note', async ({ page, project })
   expect(JSON.parse(await demo.line()).brief).toContain(`${siteDir}/index.html:`);
   demo.child.kill('SIGINT');
   expect(await demo.exited).toBe(0);
+});
+
+test('inspect stays under 8 kB for a large selection, in a script of three bytes a letter', async ({
+  page,
+  project,
+}) => {
+  await openSite(page, project, { 'index.html': html(`<p>${'設定を保存する'.repeat(9)}</p>\n`.repeat(100)) });
+  await project.api('POST /select', { selector: 'p' });
+  const text = await (await project.mcp()).text('inspect');
+  expect(Buffer.byteLength(text)).toBeLessThan(8000);
+  expect(text).toMatch(/\(100\):.*The rest is left out.*\nTabs: /s);
 });

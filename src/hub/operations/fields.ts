@@ -15,9 +15,9 @@ export const waitMs = z
 /** What an agent's client shows in full. */
 export const TEXT_BUDGET_BYTES = 7800;
 
-/** The first lines of a list that fit, with room for one that says how many are left. */
-export function linesThatFit(lines: string[]): string[] {
-  let bytes = 100;
+/** The first lines of a list that fit, with room for the text beside it and for a line that says how many are left. */
+export function linesThatFit(lines: string[], beside = ''): string[] {
+  let bytes = 100 + Buffer.byteLength(beside);
   return lines.filter((line) => {
     bytes += Buffer.byteLength(line) + 1;
     return bytes <= TEXT_BUDGET_BYTES;

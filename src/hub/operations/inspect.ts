@@ -7,7 +7,7 @@ import { type Context, operation } from '../operation.ts';
 import { marksAt, parsePlace } from '../rendered.ts';
 import { meantBy } from '../selections.ts';
 import type { Tab } from '../tab.ts';
-import { none, selector, TEXT_BUDGET_BYTES } from './fields.ts';
+import { linesThatFit, none, selector } from './fields.ts';
 import { formatTab, tabView } from './hub-operations.ts';
 
 const INSPECTED_MATCHES = 10;
@@ -125,8 +125,11 @@ export const inspectOperations = {
         ? `Nothing matches in tab ${tab}.`
         : `Nothing is selected in tab ${tab}. The person presses Alt+P and clicks.`;
       const heading = `${query ? 'Matches' : 'Selected'} in tab ${tab} (${count}${shown}):`;
-      const body = count > 0 ? `${heading}\n${clip(brief, TEXT_BUDGET_BYTES - 2000)}` : empty;
-      return query ? body : `${body}\nTabs: ${clip(tabs.map(formatTab).join('; '), 1000)}`;
+      const footer = query ? [] : [`Tabs: ${clip(tabs.map(formatTab).join('; '), 1000)}`];
+      const lines = count > 0 ? [heading, ...brief.split('\n')] : [empty];
+      const fitting = linesThatFit(lines, footer.join());
+      const cut = fitting.length < lines.length ? ['The rest is left out; inspect a selector to see some of it.'] : [];
+      return [...fitting, ...cut, ...footer].join('\n');
     },
   }),
 };

@@ -6,7 +6,7 @@ export default defineConfig({
   fullyParallel: true,
   workers: Number(process.env.TEST_WORKERS) || 2,
   forbidOnly: true,
-  timeout: 60_000,
+  timeout: 120_000,
   expect: { timeout: 10_000 },
   reporter: 'dot',
   use: {

@@ -30,7 +30,6 @@ const APPS = {
 
 for (const [name, { parts, command, build, path, key, ...options }] of Object.entries(APPS)) {
   test(`${name}: every element gives its line, uses and list item, and nothing warns`, async ({ page, makeApp }) => {
-    test.setTimeout(120_000);
     const app = makeApp(parts, options);
     await app.start(command, { path });
     const complaints = await app.open(page);

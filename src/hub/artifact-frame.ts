@@ -4,7 +4,6 @@ import { send } from '../http/respond.ts';
 import { FRAME_SANDBOX } from '../protocol/constants.ts';
 import { DeixisError } from '../protocol/errors.ts';
 import { inject } from '../sites/inject.ts';
-import { Site } from '../sites/site.ts';
 import { stampHtml } from '../source/stamp-html.ts';
 import type { Hub } from './hub.ts';
 
@@ -39,11 +38,4 @@ export async function sendFrame(hub: Hub, id: string, response: ServerResponse):
     'x-dns-prefetch-control': 'off',
     'referrer-policy': 'no-referrer',
   });
-}
-
-/** To its tabs and notes an artifact is a site of one file, though it has no port of its own. */
-export function siteOf(hub: Hub, path: string): Site {
-  const { host, port } = hub.address;
-  const record = { kind: 'static', target: path, host, port, allowEval: true, background: false } as const;
-  return new Site(record, { project: hub.project, connect: (_site, socket) => socket.terminate() });
 }

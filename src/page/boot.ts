@@ -37,6 +37,9 @@ export interface Boot {
   openSocket(): PageSocket;
   /** Where the client keeps things, if not in the page's own storage. */
   storage?: Pick<Window, 'localStorage' | 'sessionStorage'>;
+  /** In an artifact: its viewer's id as a tab, which outlasts every frame, and the version that it shows. */
+  tab?: string;
+  version?: string;
   /** Loads an image whatever the page's CSP says, where the way in can. */
   loadImage?(image: HTMLImageElement, url: string): void;
   /** The extension's, until the page has had its chance to bring a client of its own. */

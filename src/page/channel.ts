@@ -3,8 +3,9 @@ import type { HubCalls, Welcome } from '../protocol/page-calls.ts';
 import { type Input, type Output, Rpc, withinLimit } from '../protocol/rpc.ts';
 import type { PageSocket } from './boot.ts';
 import { pageInfo } from './location.ts';
-import { boot, ignore, newKey } from './runtime.ts';
+import { boot, ignore } from './runtime.ts';
 import { Shelf } from './storage.ts';
+import { takeTabId } from './tab-id.ts';
 
 const FIRST_RETRY_MS = 100;
 const LAST_RETRY_MS = 2000;
@@ -16,19 +17,9 @@ export interface ChannelListener {
   disconnected(refusal?: string): void;
 }
 
-/** The id is in storage only between two loads, so a duplicated tab, which copies storage, gets its own. */
-function takeTabId(): string {
-  const shelf = new Shelf<string>('sessionStorage', 'tab');
-  const id = shelf.get() ?? `t${newKey().slice(-5)}`;
-  shelf.set(undefined);
-  addEventListener('pagehide', () => shelf.set(id));
-  addEventListener('pageshow', () => shelf.set(undefined));
-  return id;
-}
-
 /** The tab's one socket to the hub. It comes back by itself. */
 export class Channel {
-  readonly #tab = takeTabId();
+  readonly #tab = boot.tab ?? takeTabId(new Shelf('sessionStorage', 'tab'));
   readonly #listener: ChannelListener;
   #rpc: Rpc<HubCalls> | undefined;
   #socket: PageSocket | undefined;

@@ -31,6 +31,8 @@ export interface Pulse {
   /** Changes with each load. */
   load: string;
   route: string;
+  /** Of an artifact: the version that it shows. */
+  version?: string;
   /** Grows while the page changes. */
   activity: number;
   loading: boolean;

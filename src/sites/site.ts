@@ -88,14 +88,14 @@ export class Site {
   close(): void {
     for (const socket of this.#guests) socket.terminate();
     this.#listener?.close();
-    this.content?.close();
+    this.content?.close?.();
   }
 
   async #request(request: IncomingMessage, response: ServerResponse): Promise<void> {
     admit(request, this.record, response);
     this.lastUsedAt = Date.now();
     const { pathname } = urlOf(request);
-    if (!pathname.startsWith(CHANNEL_PATH)) return this.content?.request(request, response);
+    if (!pathname.startsWith(CHANNEL_PATH)) return this.content?.request?.(request, response);
     assertOwnOrigin(request, { required: false });
     const script = this.oneUse.take(pathname.slice(CHANNEL_PATH.length));
     if (script) return send(response, 200, 'text/javascript; charset=utf-8', script);

@@ -7,6 +7,7 @@ import { assertOwnOrigin } from '../http/guards.ts';
 import { decodePath, send, urlOf } from '../http/respond.ts';
 import type { Tab } from '../hub/tab.ts';
 import { DeixisError } from '../protocol/errors.ts';
+import type { Pulse } from '../protocol/survey-calls.ts';
 import { decode, encodingOf } from '../source/html-text.ts';
 import { MAX_SOURCE_BYTES, versionOf } from '../source/source-files.ts';
 import { stampHtml } from '../source/stamp-html.ts';
@@ -101,9 +102,10 @@ export class StaticSite implements SiteContent {
     return file && decode(await readFile(file));
   }
 
-  refreshNow(tab: Tab): 'reload' | 'current' {
+  refreshNow(tab: Tab, before?: Pulse): (pulse: Pulse) => boolean {
     this.#served.check();
-    return this.#reloading.has(tab) ? 'reload' : 'current';
+    const stale = this.#reloading.has(tab) ? before?.load : undefined;
+    return ({ load }) => load !== stale;
   }
 
   close(): void {

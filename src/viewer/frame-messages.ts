@@ -17,6 +17,7 @@ export interface PageState {
 /** Handed over as the frame's name, the one thing that a frame can read before its first script ends. */
 export interface Seed {
   project: string;
+  tab: string;
   storage: Record<Area, Record<string, string>>;
   state?: PageState;
   focus?: string;

@@ -32,6 +32,34 @@ test('a note in an artifact names its file and line, also after it has evolved',
   expect(await project.api('POST /screenshot', { selector: '#two' })).toMatchObject({ success: true });
 });
 
+test('a viewer is one tab through quick saves and a reload, and its check knows which version it shows', async ({
+  page,
+  project,
+}) => {
+  const withField = (words) => html(`<p id="words">${words}</p><input id="field" aria-label="Field">`);
+  const { frame } = await openArtifact(page, project, withField('First'));
+  const tabs = async () => (await project.api('GET /sessions')).map(({ id }) => id);
+  await expect.poll(tabs).toHaveLength(1);
+  const atFirst = await tabs();
+  await page.reload();
+  await frame.locator('#field').fill('Typed');
+  await expect.poll(tabs).toEqual(atFirst);
+  const done = async (id, edit) => {
+    await project.api('POST /notes', { comment: 'Say more', selector: '#words' });
+    await project.api(`POST /notes/${id}/claim`, { agent: 'tester' });
+    await edit();
+    return (await project.api(`POST /notes/${id}/reply`, { agent: 'tester', status: 'done', message: 'Said' })).check;
+  };
+  const quickly = await done(1, async () => {
+    for (const words of ['Second', 'Third', 'Last']) await save(project, withField(words));
+  });
+  expect(quickly).toMatchObject({ verdict: 'changed', changes: [{ before: 'First', after: 'Last' }] });
+  await expect(frame.locator('#field')).toHaveValue('Typed');
+  expect(await tabs()).toEqual(atFirst);
+  const check = await done(2, () => project.edit(FILE, 'Last', 'Broken<iframe></iframe>'));
+  expect(check).toMatchObject({ verdict: 'unknown', reason: expect.stringContaining('does not show') });
+});
+
 test('storage works in the sandbox, outlasts a reload, and belongs to one artifact', async ({ page, project }) => {
   const counter = html(`<p id="n"></p><script>
 localStorage.setItem('n', Number(localStorage.getItem('n')) + 1); sessionStorage.mark ??= localStorage.n;

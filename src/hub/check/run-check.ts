@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { subject } from '../../core/brief.ts';
 import { type Change, compareLooks } from '../../core/compare.ts';
-import { DeixisError } from '../../protocol/errors.ts';
+import { DeixisError, hasCode } from '../../protocol/errors.ts';
 import type { Check, NoteRecord } from '../../protocol/note.ts';
 import type { KeptTarget, Place } from '../../protocol/target.ts';
 import type { Hub } from '../hub.ts';
@@ -17,6 +17,7 @@ const MAX_ERRORS = 5;
 /** An app may still be fetching what it shows, so an absent target is looked for again. */
 const LOOKS_FOR_ABSENT = 4;
 const LOOK_AGAIN_MS = 250;
+const MAX_TRIES = 2;
 
 type Outcome = { changes: Change[] } | { unsure: string };
 
@@ -125,32 +126,34 @@ async function compare(hub: Hub, note: NoteRecord, ready: Settled): Promise<Omit
   return { verdict: 'unchanged', reason: overriding || whyUnchanged(edited), changes };
 }
 
+function unknown(reason: string, errors: string[] = []): Check {
+  return { verdict: 'unknown', reason, changes: [], errors };
+}
+
+async function checkOnce(hub: Hub, note: NoteRecord): Promise<Check> {
+  const showing = await tabShowing(hub, note);
+  if (!showing) return unknown("No tab is on the note's page.");
+  const atClaim = showing.id === note.tab || !hub.tabs.get(note.tab) ? note.baseline?.pulse : undefined;
+  const ready = await bringUpToDate(hub, showing, atClaim);
+  if ('unsure' in ready) return unknown(ready.unsure);
+  const { tab, pulse } = ready;
+  const errors = (): Promise<string[]> => newErrors(hub, tab, note.baseline?.at ?? note.createdAt);
+  if (pulse.route !== note.page.route) return unknown("The tab has left the note's page.", await errors());
+  if (pulse.status >= 400 && pulse.status !== atClaim?.status)
+    return unknown(`The page now answers ${pulse.status}.`, [`The page answers ${pulse.status}`, ...(await errors())]);
+  return { ...(await compare(hub, note, ready)), errors: await errors() };
+}
+
 /** What changed in the page between the claim and now. It is evidence, so when in doubt it says `unknown`. */
 export async function runCheck(hub: Hub, id: number): Promise<Check> {
   const note = await hub.evidence.complete(id);
-  const unknown = (reason: string, errors: string[] = []): Check => ({
-    verdict: 'unknown',
-    reason,
-    changes: [],
-    errors,
-  });
-  try {
-    const showing = await tabShowing(hub, note);
-    if (!showing) return unknown("No tab is on the note's page.");
-    const atClaim = showing.id === note.tab || !hub.tabs.get(note.tab) ? note.baseline?.pulse : undefined;
-    const ready = await bringUpToDate(hub, showing, atClaim);
-    if ('unsure' in ready) return unknown(ready.unsure);
-    const { tab, pulse } = ready;
-    const errors = (): Promise<string[]> => newErrors(hub, tab, note.baseline?.at ?? note.createdAt);
-    if (pulse.route !== note.page.route) return unknown("The tab has left the note's page.", await errors());
-    if (pulse.status >= 400 && pulse.status !== atClaim?.status)
-      return unknown(`The page now answers ${pulse.status}.`, [
-        `The page answers ${pulse.status}`,
-        ...(await errors()),
-      ]);
-    return { ...(await compare(hub, note, ready)), errors: await errors() };
-  } catch (thrown) {
-    if (thrown instanceof DeixisError) return unknown(thrown.message);
-    throw thrown;
+  for (let tries = 1; ; tries++) {
+    try {
+      return await checkOnce(hub, note);
+    } catch (thrown) {
+      if (!(thrown instanceof DeixisError)) throw thrown;
+      // A dev server may reload a page that had already gone quiet.
+      if (tries === MAX_TRIES || !hasCode(thrown, 'disconnected')) return unknown(thrown.message);
+    }
   }
 }

@@ -63,15 +63,14 @@ export async function bringUpToDate(
   const lost = { unsure: 'The tab did not come back after its reload.' };
   first.tell('takeOffPreviews', null);
   const before = await first.call('pulse', null).catch(() => undefined);
-  // A static site knows every file that the page has loaded, so it can say for certain.
-  const refreshed = first.site.content?.refreshNow?.(first);
-  const reloading = refreshed === 'reload' && before;
-  const arrived = (pulse: Pulse): boolean =>
-    reloading ? pulse.load !== reloading.load : !!refreshed || !pulse.hasHotClient || wasUpdated(pulse, atClaim);
-  const settled = await settle(hub, first.id, arrived, reloading ? RELOAD_MS : HOT_UPDATE_MS);
-  if (!settled || (reloading && !arrived(settled.pulse))) return lost;
+  // Static sites and artifacts know every file that the page has loaded, so they can say for certain.
+  const caughtUp = first.site.content?.refreshNow?.(first, before);
+  const settled = caughtUp
+    ? await settle(hub, first.id, caughtUp, RELOAD_MS)
+    : await settle(hub, first.id, (pulse) => !pulse.hasHotClient || wasUpdated(pulse, atClaim), HOT_UPDATE_MS);
+  if (!settled || caughtUp?.(settled.pulse) === false) return lost;
   const { tab, pulse } = settled;
-  const current = refreshed || wasUpdated(pulse, atClaim);
+  const current = caughtUp || wasUpdated(pulse, atClaim);
   if (current && !pulse.scripted) return settled;
   if (pulse.reloadHarm) {
     const why = pulse.scripted ? 'A script has run in the page' : 'Nothing has brought the edit into the page';

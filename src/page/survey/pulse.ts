@@ -40,6 +40,7 @@ export function pulse(listen: boolean): Pulse {
   return {
     load: String(performance.timeOrigin),
     route: currentRoute(),
+    version: boot.version,
     activity,
     loading:
       document.readyState !== 'complete' || document.fonts.status === 'loading' || sheets.some(({ sheet }) => !sheet),

@@ -27,6 +27,7 @@ export function followHost({ state, focus }: Seed): void {
       // After the paint: in a long page this is most of the work, and nobody sees it.
       boot.setTimeout(() => {
         if (ok) restamp(patch);
+        if (ok) boot.version = patch.to;
         post({ type: 'patched', ok });
       });
     }

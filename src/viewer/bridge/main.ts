@@ -19,6 +19,8 @@ async function start(given: Seed): Promise<void> {
   installBoot({
     config: { project: given.project },
     servedAt: served.at,
+    tab: given.tab,
+    version: served.stamp,
     openSocket: () => new RelayedSocket(),
     storage: { localStorage: storageFor('client-local', given), sessionStorage: storageFor('client-session', given) },
   });

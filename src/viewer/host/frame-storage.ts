@@ -1,11 +1,19 @@
+import { takeTabId } from '../../page/tab-id.ts';
 import { AREAS, type Area, type Seed } from '../frame-messages.ts';
 
 /** Keeps a frame's storage in the viewer's own. It stays in the browser: it may hold what the person typed. */
 export class FrameStorage {
+  /** Held here: a frame that is replaced while it loads has no chance to hand its id on. */
+  readonly tab: string;
   readonly #prefix: string;
 
   constructor(project: string, artifact: string) {
     this.#prefix = `deixis:${project}:artifact:${artifact}:`;
+    const key = `${this.#prefix}tab`;
+    this.tab = takeTabId({
+      get: () => sessionStorage[key],
+      set: (id) => (id ? sessionStorage.setItem(key, id) : sessionStorage.removeItem(key)),
+    });
   }
 
   read(): Seed['storage'] {

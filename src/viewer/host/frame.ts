@@ -88,14 +88,20 @@ export class Frame {
       if (next.focus && document.hasFocus()) this.#focus();
       this.#tell({ type: 'patch', patch: next.patch, focus: next.focus });
       this.#stamp = undefined;
-      this.#watchdog = setTimeout(() => this.#retire(), ANSWER_WITHIN_MS * 4);
+      this.#unlessAnswered(ANSWER_WITHIN_MS * 4, () => this.#retire());
     } else this.#retire();
   }
 
   #retire(): void {
     this.#stamp = undefined;
     this.#tell({ type: 'retire' });
-    this.#watchdog = setTimeout(() => this.#load(), ANSWER_WITHIN_MS);
+    this.#unlessAnswered(ANSWER_WITHIN_MS, () => this.#load());
+  }
+
+  /** One at a time: an earlier one would go off in the next frame. */
+  #unlessAnswered(ms: number, act: () => void): void {
+    clearTimeout(this.#watchdog);
+    this.#watchdog = setTimeout(act, ms);
   }
 
   unload(): void {
@@ -113,7 +119,13 @@ export class Frame {
     this.#storage ??= new FrameStorage(view.project.id, view.id);
     const storage = this.#storage.read();
     this.#relay.touched ||= Object.keys(storage['client-local']).some(isUnsentNote);
-    const seed: Seed = { project: view.project.id, storage, state: this.#state, focus: this.#arrivals.at(-1)?.focus };
+    const seed: Seed = {
+      project: view.project.id,
+      tab: this.#storage.tab,
+      storage,
+      state: this.#state,
+      focus: this.#arrivals.at(-1)?.focus,
+    };
     this.#arrivals = [];
     const iframe = Object.assign(document.createElement('iframe'), { title: view.title, name: JSON.stringify(seed) });
     iframe.setAttribute('sandbox', FRAME_SANDBOX);
@@ -153,7 +165,7 @@ export class Frame {
       this.#state = message.state;
       if (message.type === 'state') this.#load();
       // A moment later, so that what the page stores as it leaves has arrived.
-      else this.#watchdog = setTimeout(() => this.#escaped(), 50);
+      else this.#unlessAnswered(50, () => this.#escaped());
     } else if (message.type === 'interaction') {
       // Only a page that leaves unprompted is in a loop. A "start again" button may be pressed any number of times.
       this.#escapes = [];

@@ -11,10 +11,20 @@ const MAX_OPEN_NOTES = 20_000;
 
 export type NewNote = Pick<NoteRecord, 'key' | 'comment' | 'site' | 'tab' | 'page' | 'targets' | 'pictures'>;
 
+/** What is known of every note without reading it. */
+export type NoteHead = Pick<NoteRecord, 'id' | 'key' | 'status' | 'updatedAt'>;
+
+/** The person has let it go, so no page shows it and no agent waits for it. */
+function isClosed(note: NoteRecord): boolean {
+  return isSettled(note) && !!note.accepted;
+}
+
 /** The project's notes. A change is on disk before anyone hears of it; only claims are made in memory first. */
 export class Notes extends EventEmitter<{ changed: [note: NoteRecord, before: NoteRecord | undefined] }> {
   readonly #store: NoteStore;
-  readonly #byId = new Map<number, NoteRecord>();
+  readonly #heads = new Map<number, NoteHead>();
+  /** Closed notes are on disk only, so that a day's work does not grow the hub. */
+  readonly #inMemory = new Map<number, NoteRecord>();
   readonly #idByKey = new Map<string, number>();
   /** Indexes, so that sending and watching cost the same however many notes there are. */
   readonly #open = new Map<number, NoteRecord>();
@@ -25,23 +35,31 @@ export class Notes extends EventEmitter<{ changed: [note: NoteRecord, before: No
     super();
     this.setMaxListeners(0);
     this.#store = store;
-    const { notes, lastId } = store.load();
+    const { ids, lastId } = store.list();
     this.#lastId = lastId;
-    for (const note of notes) {
+    for (const id of ids) {
+      const note = store.read(id);
+      if (!note) continue;
       // Renewals are not written down, so a stored claim starts afresh.
       if (note.claim) note.claim.expiresAt = Date.now() + (note.claim.bound ? RECONNECT_GRACE_MS : LEASE_MS);
       this.#index(note);
+      this.#unloadIfClosed(note);
     }
   }
 
   get(id: number): NoteRecord {
-    const note = this.#byId.get(id);
+    const note = this.#find(id);
     if (!note) throw new DeixisError('not_found', `There is no note ${id}.`, 'List them with `notes`.');
     return note;
   }
 
-  all(): NoteRecord[] {
-    return [...this.#byId.values()];
+  /** Of every note, oldest first. */
+  heads(): NoteHead[] {
+    return [...this.#heads.values()];
+  }
+
+  inFull(heads: NoteHead[]): NoteRecord[] {
+    return heads.flatMap(({ id }) => this.#find(id) ?? []);
   }
 
   /** In the order in which they opened. */
@@ -95,8 +113,12 @@ export class Notes extends EventEmitter<{ changed: [note: NoteRecord, before: No
   }
 
   commit(note: NoteRecord): NoteRecord {
-    if (note !== this.#byId.get(note.id)) this.#store.save(note);
-    return this.#publish(note);
+    const before = this.get(note.id);
+    if (note === before) return note;
+    this.#store.save(note);
+    this.#publish(note, before);
+    this.#unloadIfClosed(note);
+    return note;
   }
 
   /**
@@ -106,19 +128,23 @@ export class Notes extends EventEmitter<{ changed: [note: NoteRecord, before: No
   commitSoon(note: NoteRecord): NoteRecord {
     setImmediate(() => {
       try {
-        this.#store.save(this.get(note.id));
+        const latest = this.get(note.id);
+        this.#store.save(latest);
+        this.#unloadIfClosed(latest);
       } catch (thrown) {
         console.error(thrown);
       }
     });
-    return this.#publish(note);
+    this.#publish(note, this.get(note.id));
+    return note;
   }
 
   /** For a settled note, which is in no other index. */
-  remove(id: number): void {
+  remove({ id, key }: NoteHead): void {
     this.#store.remove(id);
-    this.#idByKey.delete(this.get(id).key);
-    this.#byId.delete(id);
+    this.#idByKey.delete(key);
+    this.#heads.delete(id);
+    this.#inMemory.delete(id);
   }
 
   renew(agent: string): void {
@@ -135,18 +161,28 @@ export class Notes extends EventEmitter<{ changed: [note: NoteRecord, before: No
 
   /** Those that a site's pages show: all but the ones that the person has let go. */
   shownOn(site: string): NoteRecord[] {
-    return this.all().filter((note) => note.site === site && !(isSettled(note) && note.accepted));
+    return [...this.#inMemory.values()]
+      .filter((note) => note.site === site && !isClosed(note))
+      .sort((a, b) => a.id - b.id);
   }
 
-  #publish(note: NoteRecord): NoteRecord {
-    const before = this.#byId.get(note.id);
+  #find(id: number): NoteRecord | undefined {
+    return this.#inMemory.get(id) ?? (this.#heads.has(id) ? this.#store.read(id) : undefined);
+  }
+
+  #unloadIfClosed(stored: NoteRecord): void {
+    if (isClosed(stored) && this.#inMemory.get(stored.id) === stored) this.#inMemory.delete(stored.id);
+  }
+
+  #publish(note: NoteRecord, before: NoteRecord): void {
     this.#index(note);
     if (before !== note) this.emit('changed', note, before);
-    return note;
   }
 
   #index(note: NoteRecord): void {
-    this.#byId.set(note.id, note);
+    const { id, key, status, updatedAt } = note;
+    this.#heads.set(id, { id, key, status, updatedAt });
+    this.#inMemory.set(id, note);
     this.#idByKey.set(note.key, note.id);
     if (note.status === 'open') this.#open.set(note.id, note);
     else this.#open.delete(note.id);

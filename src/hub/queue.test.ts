@@ -10,6 +10,8 @@ import { NoteStore } from '../store/note-store.ts';
 import { Notes } from './notes.ts';
 import { Queue } from './queue.ts';
 
+const allOf = (notes) => notes.inFull(notes.heads());
+
 const PAGE = { url: '/', viewport: {} };
 const step = fc.record({
   does: fc.constantFrom(...'send send watch watch watch reply reply reply write takeOver die lapse crash'.split(' ')),
@@ -54,7 +56,7 @@ async function play(folder, steps) {
   observe();
   for (const [at, { does, agent, pick, status, rests }] of steps.entries()) {
     const { notes } = hub;
-    const note = notes.all()[pick % notes.all().length];
+    const note = allOf(notes)[pick % notes.heads().length];
     const actions = {
       send() {
         const keys = pick < 4 ? [`k${pick}`] : [`k${pick}a`, `k${pick}b`];
@@ -97,7 +99,7 @@ async function play(folder, steps) {
     }
     await (rests ? nextTurn() : Promise.resolve());
 
-    const all = hub.notes.all();
+    const all = allOf(hub.notes);
     expect(all.map(({ key, id }) => [key, id])).toEqual([...ids]);
     for (const [id, message] of said) expect(hub.notes.get(id).thread.map((entry) => entry.message)).toContain(message);
     for (const id of unseen) expect(hub.notes.get(id).status).toBe('open');
@@ -107,7 +109,7 @@ async function play(folder, steps) {
   // Once every agent has gone, a new one gets each note that still needs work, once.
   for (const cancel of hub.watches.values()) cancel.abort();
   hub.notes.release(hub.notes.held());
-  const due = hub.notes.all().filter((note) => !isSettled(note) && note.status !== 'question');
+  const due = allOf(hub.notes).filter((note) => !isSettled(note) && note.status !== 'question');
   const handed = [];
   while (handed.length < due.length) handed.push(...(await watch({ name: 'fresh', bound: true })).notes);
   expect(handed.map(({ id }) => id).sort((a, b) => a - b)).toEqual(due.map(({ id }) => id));

@@ -11,7 +11,7 @@ export interface Selection {
   single: Promise<KeptTarget> | null;
   multi: Promise<KeptTarget>[];
   /** Newest first. */
-  history: Promise<KeptTarget>[];
+  history: { key: string; kept: Promise<KeptTarget> }[];
 }
 
 /** What "this" means: the multi-selection if there is one, else the selection. */
@@ -45,14 +45,20 @@ export class Selections {
     const selection = this.of(tab);
     if (single !== undefined) selection.single = single && this.#resolveOnce(single, tab);
     if (multi) selection.multi = multi.map((capture) => this.#resolveOnce(capture, tab));
-    const fresh = [selection.single ?? [], selection.multi].flat().filter((kept) => !selection.history.includes(kept));
-    selection.history = [...fresh.reverse(), ...selection.history].slice(0, HISTORY_LENGTH);
+    const fresh = new Map([single ?? [], multi ?? []].flat().map((capture) => [capture.key, capture]));
+    for (const { key } of selection.history) fresh.delete(key);
+    const added = [...fresh].map(([key, capture]) => ({ key, kept: this.#resolveOnce(capture, tab) }));
+    selection.history = [...added.reverse(), ...selection.history].slice(0, HISTORY_LENGTH);
   }
 
   /** Reuses the places found at the click. The snapshot is the sender's, since edits may have been added to it. */
   async resolve(capture: Capture, tab: Tab): Promise<KeptTarget> {
     const kept = await this.#resolveOnce(capture, tab);
     return { ...kept, target: { ...kept.target, ...capture.snapshot } };
+  }
+
+  forget(key: string): void {
+    this.#resolved.delete(key);
   }
 
   #resolveOnce(capture: Capture, tab: Tab): Promise<KeptTarget> {

@@ -28,29 +28,35 @@ export class NoteStore {
     ensureFolder(this.#folder);
   }
 
-  /** `lastId` counts files that were set aside too, so that no id is given out twice. */
-  load(): { notes: NoteRecord[]; lastId: number } {
-    const notes: NoteRecord[] = [];
+  /** In order. `lastId` counts files that were set aside too, so that no id is given out twice. */
+  list(): { ids: number[]; lastId: number } {
+    const ids: number[] = [];
     let lastId = 0;
     for (const name of readdirSync(this.#folder)) {
-      const path = join(this.#folder, name);
       // A write that a crash cut short: it was never acknowledged.
-      if (/^\d+\.json\.\d+$/.test(name)) rmSync(path);
+      if (/^\d+\.json\.\d+$/.test(name)) rmSync(join(this.#folder, name));
       else lastId = Math.max(lastId, Number.parseInt(name, 10) || 0);
-      const note = /^\d+\.json$/.test(name) && format.read(path);
-      if (note) notes.push(note);
+      if (/^\d+\.json$/.test(name)) ids.push(Number.parseInt(name, 10));
     }
-    return { notes: notes.sort((a, b) => a.id - b.id), lastId };
+    return { ids: ids.sort((a, b) => a - b), lastId };
+  }
+
+  read(id: number): NoteRecord | undefined {
+    return format.read(this.#path(id));
   }
 
   save(note: NoteRecord): void {
     this.#assertOwner();
-    format.write(join(this.#folder, `${note.id}.json`), note);
+    format.write(this.#path(note.id), note);
     // Again: a hub that took over during the write may have missed it, so it must not be acknowledged.
     this.#assertOwner();
   }
 
   remove(id: number): void {
-    rmSync(join(this.#folder, `${id}.json`), { force: true });
+    rmSync(this.#path(id), { force: true });
+  }
+
+  #path(id: number): string {
+    return join(this.#folder, `${id}.json`);
   }
 }

@@ -98,11 +98,16 @@ export class Evidence {
   }
 
   async #onSent(note: NoteRecord): Promise<void> {
-    const { notes, finder, tabs } = this.#hub;
+    const { notes, finder, selections, tabs } = this.#hub;
     const { targets } = await this.anchored(note);
     await new Promise(setImmediate);
     for (const { anchor } of targets) if (anchor) finder.keep(anchor);
     notes.commitSoon({ ...notes.get(note.id), targets });
+    // The note has them now.
+    for (const { key } of targets) {
+      this.#anchors.delete(key);
+      selections.forget(key);
+    }
     await sleep(PICTURE_DELAY_MS);
     const tab = tabs.get(note.tab);
     const [first] = targets;

@@ -18,7 +18,7 @@ const returned = new WeakSet<NoteRecord['thread']>();
 
 async function notesOfTab(context: Context): Promise<NoteRecord[]> {
   const tab = await context.tab();
-  return context.hub.notes.all().filter((note) => note.tab === tab.id && !isSettled(note));
+  return context.hub.notes.shownOn(tab.site.id).filter((note) => note.tab === tab.id && !isSettled(note));
 }
 
 export const annotatorOperations = {

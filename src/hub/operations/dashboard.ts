@@ -32,7 +32,7 @@ export const dashboardOperations = {
     readOnly: true,
     input: z.object({ limit: z.number().int().positive().default(100) }),
     async run({ hub }, { limit }): Promise<Overview> {
-      const notes = hub.notes.all();
+      const notes = hub.notes.heads();
       // What still needs someone is never cut off by newer notes that are finished.
       const shown = notes.filter((note, index) => index >= notes.length - limit || note.status === 'question');
       return {
@@ -40,7 +40,7 @@ export const dashboardOperations = {
         sites: hub.sites.list().map(siteView),
         tabs: hub.tabs.list().map(tabView),
         agents: agentViews(hub),
-        notes: shown.reverse().map(rowOf),
+        notes: hub.notes.inFull(shown).reverse().map(rowOf),
         totalNotes: notes.length,
         artifacts: (await hub.artifacts()).library.list(),
       };

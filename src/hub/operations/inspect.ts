@@ -63,7 +63,7 @@ export const inspectOperations = {
       return {
         history: await targetsOf(
           context,
-          (await context.hub.selections.current(await context.tab())).history.slice(0, limit),
+          (await context.hub.selections.current(await context.tab())).history.slice(0, limit).map(({ kept }) => kept),
         ),
       };
     },

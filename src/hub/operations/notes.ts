@@ -4,16 +4,22 @@ import { formatPlace, pathOf, subject } from '../../core/brief.ts';
 import { claim, isSettled } from '../../core/lifecycle.ts';
 import { oneLine, quote } from '../../core/text.ts';
 import { DeixisError } from '../../protocol/errors.ts';
-import { NOTE_STATUSES, type Note, type NoteRecord } from '../../protocol/note.ts';
+import { NOTE_STATUSES, type Note, type NoteRecord, type NoteStatus } from '../../protocol/note.ts';
 import { tabShowing } from '../check/evidence.ts';
 import { soughtOf } from '../check/finder.ts';
+import type { Hub } from '../hub.ts';
 import { noteView, noteViews } from '../note-views.ts';
+import type { NoteHead } from '../notes.ts';
 import { type Context, operation } from '../operation.ts';
 import { linesThatFit, message, noteId, selector } from './fields.ts';
 import { matchTargets } from './inspect.ts';
 
 const LISTED_AS_TEXT = 25;
 const status = z.enum(NOTE_STATUSES).optional();
+
+function withStatus({ notes }: Hub, wanted: NoteStatus | undefined): NoteHead[] {
+  return notes.heads().filter((note) => !wanted || note.status === wanted);
+}
 
 function take({ hub, agent }: Context, note: NoteRecord, takeOver: boolean): Note {
   if (!agent.name) throw new DeixisError('bad_input', 'A claim needs a name.', 'Pass `agent`.');
@@ -38,12 +44,7 @@ export const noteOperations = {
     rest: 'GET /notes',
     readOnly: true,
     input: z.object({ status }),
-    run: ({ hub }, input) => ({
-      notes: noteViews(
-        hub.notes.all().filter((note) => !input.status || note.status === input.status),
-        hub.resolver,
-      ),
-    }),
+    run: ({ hub }, input) => ({ notes: noteViews(hub.notes.inFull(withStatus(hub, input.status)), hub.resolver) }),
   }),
 
   getNote: operation({
@@ -123,12 +124,12 @@ export const noteOperations = {
       const { hub, asText } = context;
       if (id) return takeOver ? take(context, hub.notes.get(id), true) : noteView(hub.notes.get(id), hub.resolver);
       if (takeOver) for (const note of hub.notes.held()) take(context, note, true);
-      const all = hub.notes.all().filter((note) => !status || note.status === status);
+      const all = withStatus(hub, status);
       // When not all fit, what still needs work matters more than history.
       const shown = asText
         ? [...all.filter((note) => !isSettled(note)), ...all.filter(isSettled).reverse()].slice(0, LISTED_AS_TEXT)
         : all;
-      return { notes: noteViews(shown, hub.resolver), total: all.length };
+      return { notes: noteViews(hub.notes.inFull(shown), hub.resolver), total: all.length };
     },
     text(result) {
       if ('brief' in result) return `${result.brief}\nStatus: ${stateOf(result)}`;

@@ -1,4 +1,5 @@
 import { defineConfig } from '@playwright/test';
+import { browserFlags } from './scripts/browser-flags.js';
 import { findBrowser } from './scripts/find-browser.js';
 
 export default defineConfig({
@@ -13,10 +14,7 @@ export default defineConfig({
     viewport: { width: 1280, height: 800 },
     launchOptions: {
       executablePath: findBrowser(),
-      // Real pages name fonts and scripts on the web. Tests reach this machine and nothing else.
-      args: [
-        '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE *.localhost, EXCLUDE 127.0.0.1, EXCLUDE ::1',
-      ],
+      args: browserFlags(),
     },
   },
 });

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { chromium } from '@playwright/test';
+import { browserFlags } from '../scripts/browser-flags.js';
 import { evaluate } from '../scripts/bundle.js';
 import { findBrowser } from '../scripts/find-browser.js';
 
@@ -19,7 +20,7 @@ export const TELEMETRY_OFF = {
 /** A browser that reaches this machine and nothing else. */
 export const BROWSER = {
   executablePath: findBrowser(),
-  args: ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1'],
+  args: browserFlags(),
 };
 
 export function installed(...path) {

@@ -1,5 +1,6 @@
 import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { browserFlags } from '../../scripts/browser-flags.js';
 import { connected, expect, html, openSite, sendNote, test, visit } from '../support/browser.ts';
 import { targetOf } from '../support/rules.ts';
 import { sendHtml, startUpstream } from '../support/upstream.ts';
@@ -115,7 +116,7 @@ test('a remote site works in a browser that knows it by another name, and the ap
   url.hostname = 'laptop.test';
   const browser = await playwright.chromium.launch({
     ...launchOptions,
-    args: ['--host-resolver-rules=MAP laptop.test 127.0.0.1, MAP * ~NOTFOUND'],
+    args: browserFlags('laptop.test'),
   });
   project.onClose(() => browser.close());
   const page = await browser.newPage();

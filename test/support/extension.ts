@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { chromium } from '@playwright/test';
+import { browserFlags } from '../../scripts/browser-flags.js';
 import { findBrowser } from '../../scripts/find-browser.js';
 import { EXTENSION_ID } from '../../src/protocol/extension-calls.ts';
 import { connected } from './browser.ts';
@@ -28,11 +29,7 @@ export async function browserWithExtension(project) {
   const { path } = await project.json(['extension']);
   const context = await chromium.launchPersistentContext(join(project.scratch, 'profile'), {
     executablePath: findBrowser(),
-    args: [
-      `--load-extension=${path}`,
-      `--disable-extensions-except=${path}`,
-      `--host-resolver-rules=MAP ${OUTSIDE_NAME} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE *.localhost, EXCLUDE 127.0.0.1, EXCLUDE ::1`,
-    ],
+    args: [`--load-extension=${path}`, `--disable-extensions-except=${path}`, ...browserFlags(OUTSIDE_NAME)],
   });
   project.onClose(() => context.close());
   if (context.serviceWorkers().length === 0) await context.waitForEvent('serviceworker');

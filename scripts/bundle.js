@@ -34,6 +34,9 @@ export function bundleForBrowser(options) {
   return bundle({ ...common, target: 'es2022', tsconfig: 'tsconfig.browser.json', plugins: [cssAsText], ...options });
 }
 
+/** Chromium then compiles the whole file as it arrives, off the main thread, and not each function at its first call. */
+const COMPILE_AHEAD = '//# allFunctionsCalledOnLoad\n';
+
 /** A second minifier, which inlines what esbuild leaves: 3% less to gzip. It is slow, so only the eager code gets it. */
 export async function squeeze(files) {
   for (const file of files) {
@@ -42,7 +45,7 @@ export async function squeeze(files) {
       ecma: 2022,
       compress: { passes: 3, hoist_funs: true, sequences: false, lhs_constants: false },
     });
-    await writeFile(resolve(root, file), code);
+    await writeFile(resolve(root, file), COMPILE_AHEAD + code);
   }
 }
 

@@ -11,12 +11,15 @@ import { REPO, TestProject, until } from './project.ts';
 const APPS = join(REPO, 'test/apps');
 const NEWER_NODE = join(APPS, 'current/node_modules/node/bin/node');
 
+let lastPort = 0;
+
+/** Below the ports that the system hands out, and in this worker's own range: a dev server takes seconds to bind it. */
 async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
+  const port = 20_000 + Number(process.env.TEST_PARALLEL_INDEX ?? 0) * 500 + (lastPort++ % 500);
+  const server = createServer().listen(port, 'localhost');
+  const isFree = await once(server, 'listening').catch(() => false);
   await new Promise((done) => server.close(done));
-  return port;
+  return isFree ? port : freePort();
 }
 
 /** A project made of folders of test/apps. It lies inside an install, and has its own copy of the built package. */

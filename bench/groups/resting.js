@@ -5,7 +5,7 @@ import { until } from '../scratch.js';
 import { median } from '../timing.js';
 
 const PINS = 100;
-const SETTLE_MS = 7500;
+const SETTLE_MS = 12_000;
 const REST_MS = 1500;
 const FRAMES = 30;
 
@@ -62,7 +62,7 @@ async function resting(browser, urlOf, project) {
     await inTab(browser, async (page, meter) => {
       await load(page, meter, urlOf(name, LARGE));
       await showPins(project, page, name);
-      // Until the load's garbage has been collected.
+      // For some ten seconds after a load the browser has chores of its own, such as collecting its garbage.
       await sleep(SETTLE_MS);
       const sample = async (work) => median([await meter.busy(work), await meter.busy(work), await meter.busy(work)]);
       rest[name] = (await sample(() => sleep(REST_MS))) / (REST_MS / 1000);

@@ -7,8 +7,8 @@ import { PACKAGE_DIR } from '../store/package-dir.ts';
 import { deixisHome, type Project } from '../store/project.ts';
 import { logPath } from '../store/pruning.ts';
 
-/** A hub allocates little at a time, and a small young generation keeps its resting size down. */
-const NODE_FLAGS = ['--max-semi-space-size=2'];
+/** A hub allocates little at a time, so a small young generation and one helper thread keep its size down. */
+const NODE_FLAGS = ['--max-semi-space-size=2', '--v8-pool-size=1'];
 
 /** Starts a hub process. Resolves once it serves, or has found that another already does. */
 export function launchHub(project: Project): Promise<void> {

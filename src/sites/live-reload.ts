@@ -25,10 +25,13 @@ export class ServedFiles {
     this.#onChange = onChange;
   }
 
-  add(path: string): void {
-    if (this.#signatures.has(path) || this.#signatures.size >= MAX_WATCHED_FILES) return;
+  /** False past the limit. */
+  add(path: string): boolean {
+    if (this.#signatures.has(path)) return true;
+    if (this.#signatures.size >= MAX_WATCHED_FILES) return false;
     this.#watchFolders(path);
     this.#signatures.set(path, signatureOf(path));
+    return true;
   }
 
   /** Reports what has changed since the last look. */

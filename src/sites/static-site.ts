@@ -114,7 +114,7 @@ export class StaticSite implements SiteContent {
 
   #track(pathname: string, asPart: boolean): Found {
     const found = this.#paths.findShown(decodePath(pathname));
-    this.#served.add(found.path);
+    if (!this.#served.add(found.path)) return found;
     // `/about` would also show an about.html.
     if (!found.stat && !asPart) this.#served.add(`${found.path}.html`);
     if (asPart) this.#parts.set(found.path, (this.#parts.get(found.path) ?? new Set<string>()).add(pathname));

@@ -1,6 +1,8 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { test as appTest, VITE } from '../support/apps.ts';
 import { connected, expect, html, openSite, overlay, sendNote, test, visit } from '../support/browser.ts';
-import { lineOf } from '../support/project.ts';
+import { lineOf, until } from '../support/project.ts';
 import { requireSite } from '../support/sites.ts';
 import { sendHtml, startUpstream } from '../support/upstream.ts';
 
@@ -148,6 +150,26 @@ test('what cannot be known is unknown', async ({ page, project }) => {
   await expect(page.getByLabel('Search')).toHaveValue('pears');
 
   expect(await checkOf(project, 'h1', () => page.close())).toMatchObject(unknown(/No tab/));
+});
+
+test('a clock does not pass for an edit, nor hide one', async ({ page, project }) => {
+  const clock = '<p id="clock">Now</p>\n<script>setInterval(() => (clock.textContent = Date.now() % 1e6), 10)</script>';
+  await openSite(page, project, { 'index.html': html(`<h1>Shop</h1>\n${clock}`) });
+  const checkAfter = async (from, to) => {
+    await expect(page.locator('#clock')).toHaveText(/\d/);
+    const { id } = await project.api('POST /notes', { comment: 'change this', selector: '#clock' });
+    await expect(page.locator('#clock')).not.toHaveText(await page.locator('#clock').innerText());
+    return checkOf(project, undefined, async () => {
+      // Slower than the look at the claim, as any real agent is.
+      await until(() => JSON.parse(readFileSync(join(project.stateDir(), 'notes', `${id}.json`), 'utf8')).baseline);
+      project.edit('index.html', from, to);
+    });
+  };
+  expect(await checkAfter('Shop', 'Store')).toMatchObject({
+    verdict: 'unknown',
+    reason: 'Its text differs, but was changing by itself before the edit.',
+  });
+  expect(await checkAfter('<p id', '<p class="big" id')).toMatchObject({ verdict: 'changed' });
 });
 
 test('a server template behind the proxy is reloaded, unless that would repeat a POST', async ({ page, project }) => {

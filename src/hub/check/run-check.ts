@@ -1,14 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { subject } from '../../core/brief.ts';
-import { type Change, compareLooks } from '../../core/compare.ts';
 import { DeixisError, hasCode } from '../../protocol/errors.ts';
 import type { Check, NoteRecord } from '../../protocol/note.ts';
-import type { KeptTarget, Place } from '../../protocol/target.ts';
 import type { Hub } from '../hub.ts';
 import { formatConsoleLine, formatFailure } from '../operations/logs.ts';
 import type { Tab } from '../tab.ts';
 import { tabShowing } from './evidence.ts';
-import { type Sighting, soughtOf } from './finder.ts';
+import { soughtOf } from './finder.ts';
+import { outcomeOf } from './outcome.ts';
 import { overriddenAt, overriddenEdit } from './overrides.ts';
 import { bringUpToDate, type Settled } from './settle.ts';
 
@@ -19,45 +17,10 @@ const LOOKS_FOR_ABSENT = 4;
 const LOOK_AGAIN_MS = 250;
 const MAX_TRIES = 2;
 
-type Outcome = { changes: Change[] } | { unsure: string };
-
 /** The files that the note names and that have been edited since the claim. */
 function editedFiles({ resolver }: Hub, note: NoteRecord): string[] {
   const versions = note.baseline?.versions ?? Object.assign({}, ...note.targets.map((kept) => kept.versions));
   return Object.keys(versions).filter((file) => resolver.files.read(file)?.version !== versions[file]);
-}
-
-/** Absence from the page proves nothing (a modal may be closed); absence from the source does. */
-function wasRemovedFromSource({ resolver }: Hub, { target, versions }: KeptTarget, edited: string[]): boolean {
-  const places: Place[] = [target.source ?? target.candidates ?? [], target.usedAt, target.textSource ?? []].flat();
-  const deleted = (place: Place): boolean =>
-    edited.includes(place.file) && !resolver.history.follow(place, versions[place.file]);
-  return places.some(deleted) || (!!target.item && places.some(({ file }) => edited.includes(file)));
-}
-
-function outcomeOf(hub: Hub, note: NoteRecord, at: number, { state, look }: Sighting, edited: string[]): Outcome {
-  const kept = note.targets[at] as KeptTarget;
-  const looks = [note.baseline?.targets[at]?.look, kept.look];
-  const before = looks.find((each) => each && !each.doubt) ?? looks.find(Boolean);
-  if (state === 'gone' && wasRemovedFromSource(hub, kept, edited))
-    return { changes: [{ what: 'element', before: subject(kept.target), after: 'removed' }] };
-  if (state === 'gone')
-    return {
-      unsure: 'The target is not in the page, though its source is still there. It may be in something that is closed.',
-    };
-  if (!look) return { unsure: 'Several elements could be the target now.' };
-  if (!before) return { unsure: 'Nothing was seen of the target before the edit.' };
-  const changes = compareLooks(before, look);
-  if (changes.length === 0 && before.media !== look.media)
-    return { unsure: "The window's size or colour scheme changed, so styles cannot be compared." };
-  const hidden = look.size === '0×0' && before.size !== '0×0' && look.styles.display === before.styles.display;
-  // Some styles read otherwise on an element that has no box.
-  if (hidden && changes.every(({ what }) => what === 'size' || what in look.styles))
-    return { unsure: 'The target is inside something that is closed now.' };
-  const doubt = before.doubt === look.doubt ? undefined : (before.doubt ?? look.doubt);
-  return doubt && changes.length > 0 && edited.length === 0
-    ? { unsure: `It differs, but ${doubt}, and no file that the note names was edited.` }
-    : { changes };
 }
 
 /** Errors and failed requests since the claim that the page did not have before it. */

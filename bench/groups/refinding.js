@@ -34,6 +34,8 @@ const MEASURES = {
 export async function measure() {
   const load = (name) => evaluate(`test/support/${name}.ts`, { packages: 'external' });
   const { measureRefinding, summarize, REFIND_PAGES } = await load('refind-accuracy');
+  const { measureListRefinding } = await load('refind-list');
+  const { TestApp } = await load('apps');
   const stdin = { contents: PEERS, resolveDir: import.meta.dirname };
   const [script] = (await bundleForBrowser({ stdin, format: 'iife', write: false })).outputFiles;
 
@@ -46,12 +48,12 @@ export async function measure() {
   const rowsOf = (cases, where, keys = Object.keys(MEASURES)) =>
     keys.map((key) => {
       const [measure, target, isMet] = MEASURES[key];
-      const percent = (rival) => 100 * summarize(cases.map((each) => ({ ...each, ...each.rivals[rival] })))[key];
+      const percent = (rival) => 100 * summarize(cases.map((each) => ({ ...each, ...each.rivals?.[rival] })))[key];
       return {
         measure: `${measure}, ${where}`,
         unit: '%',
         deixis: percent(),
-        peers: Object.fromEntries(Object.keys(cases[0].rivals).map((name) => [name, percent(name)])),
+        peers: Object.fromEntries(Object.keys(cases[0].rivals ?? {}).map((name) => [name, percent(name)])),
         higherIsBetter: key !== 'wrong',
         target,
         met: ({ deixis }) => isMet(deixis),
@@ -62,6 +64,11 @@ export async function measure() {
   const real = [];
   for (const site of REFIND_PAGES.unseen) real.push(...(await casesOf(site, TARGETS_PER_PAGE, GENERATORS)));
   const repeated = await casesOf(REPEATED_PAGE, REPEATED_TARGETS, LOCATORS);
+  const list = [];
+  for (const keyed of [true, false]) {
+    const app = new TestApp(['vite', 'jsx', 'vite-react']);
+    list.push(...(await inPage((page) => measureListRefinding(page, app, { keyed })).finally(() => app.close())));
+  }
   const { rightLines, wrongLines } = summarize(real);
   return [
     ...rowsOf(real, 'real pages'),
@@ -73,6 +80,7 @@ export async function measure() {
       met: ({ deixis }) => deixis === 0,
       note: `${(100 * rightLines).toFixed(1)}% are right, and the rest say unknown.`,
     },
+    ...rowsOf(list, 'a React list under hot update'),
     ...rowsOf(repeated, 'repeated labels'),
     ...['high', 'medium', 'low'].flatMap((level) => {
       const cases = repeated.filter(({ confidence }) => confidence === level);

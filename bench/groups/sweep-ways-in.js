@@ -1,8 +1,7 @@
 // The proxy, the extension and each plugin, on a page of 2,000 elements and on one of 20,000.
-import { execFileSync } from 'node:child_process';
 import { evaluate } from '../../scripts/bundle.js';
 import { servePlain } from '../plain-server.js';
-import { launchBrowser, REPO, until } from '../scratch.js';
+import { launchBrowser, until } from '../scratch.js';
 import { entries } from '../sweep/inputs.js';
 import { load } from '../sweep/person.js';
 import { compareIn, connected, inTwoSizes, ONCE, SMALL, tenTimes } from '../sweep/world.js';
@@ -88,8 +87,6 @@ async function throughPlugin(name, { parts, command, path }) {
 }
 
 export async function measure() {
-  // The bundlers are the tests' own, and only this group needs them.
-  execFileSync(process.execPath, ['scripts/install.js', 'test/apps/current'], { cwd: REPO });
   const rows = [];
   for (const [name, prepare] of Object.entries({ Proxy: throughProxy, Extension: throughExtension })) {
     const compared = await inTwoSizes(SMALL, tenTimes(SMALL, 'elements'), async (compare, worlds) => {

@@ -1,16 +1,16 @@
 // Every operation, with everything at its usual size and at ten times that.
-import { CLI, MCP, opening, REST, restart } from '../sweep/agent.js';
+import { CLI, clearFeedback, firstFix, MCP, opening, REST, restart } from '../sweep/agent.js';
 import * as person from '../sweep/person.js';
 import { inTwoSizes, ONCE, populate, tenTimes, USUAL } from '../sweep/world.js';
 
 export const onlyWhenNamed = true;
 
-/** The first ends the hub, as in `restart`; the second settles every note; jobs have the artifacts group. */
-const NOT_SWEPT = /^(POST \/stop|DELETE \/feedback|POST \/jobs)/;
+/** The first two come last, since they end the hub and settle every note. Jobs have the artifacts group. */
+const SWEPT_APART = /^(POST \/stop|DELETE \/feedback|POST \/jobs)/;
 
 async function assertAllSwept({ project }) {
   const routes = (await project.api('GET /')).operations.map(({ rest }) => rest);
-  const missing = routes.filter((route) => !NOT_SWEPT.test(route) && !REST.some(([swept]) => swept === route));
+  const missing = routes.filter((route) => !SWEPT_APART.test(route) && !REST.some(([swept]) => swept === route));
   if (missing.length > 0) console.error(`The sweep lacks ${missing.join(', ')}.`);
 }
 
@@ -42,6 +42,8 @@ export function measure() {
       'Viewer: open',
       opening('POST /artifacts/ledger/open', (page) => page.frameLocator('iframe').locator('deixis-overlay')),
     );
+    await compare('CLI: run, to its first answer', firstFix);
+    await compare(`REST: ${clearFeedback[0]}`, clearFeedback[1], ONCE);
     await compare('CLI: start', restart, ONCE);
   });
 }

@@ -1,6 +1,9 @@
+import { evaluate } from '../../scripts/bundle.js';
 // What an agent does, by each way out. Each returns its cost in ms, and throws if it is refused.
 import { timed } from '../timing.js';
 import { ledger } from './inputs.js';
+
+const { scriptedAgent } = await evaluate('test/support/scripted-agent.ts');
 
 const TARGET = '#entry-7 button';
 const agent = 'sweeper';
@@ -120,7 +123,25 @@ export const CLI = [
   command('artifact', 'list'),
   command('artifact', 'load', 'ledger'),
   command('artifact', 'validate', 'ledger'),
+  command('artifact', 'history', 'ledger'),
+  command('artifact', 'save', 'ledger', '--file', '.deixis/artifacts/ledger.html'),
+  command('artifact', 'restore', 'ledger', '1'),
+  command('init', 'claude'),
+  command('extension'),
 ];
+
+/** From the runner's start to its first answer, checked, with an agent that edits at once. */
+export async function firstFix({ project }) {
+  const edit = `fs.appendFileSync('site/ledger.css', '\\n.entry h2 { padding: ' + turn + 'px }'); console.log('Done.');`;
+  const runner = project.spawn(['run', '--json', '--agent', scriptedAgent(project, edit).command]);
+  const cost = await timed(() => runner.line().then(runner.line));
+  runner.child.kill('SIGINT');
+  await runner.exited;
+  return cost;
+}
+
+/** It settles every note of the tab that has been read. */
+export const clearFeedback = rest('DELETE /feedback', ({ project }) => project.api('GET /feedback').then(() => ({})));
 
 export async function restart({ project }) {
   await project.cli(['stop']);

@@ -69,6 +69,26 @@ test('a file of a newer format is refused, and stays as it is', async ({ project
   expect(await comments(project)).toEqual(['1 bigger']);
 }, 60_000);
 
+test('an accepted note is listed, and comes back whole when the person replies', async ({ project }) => {
+  const { url } = await project.serve();
+  const tab = await scriptedTab(project, url);
+  for (const comment of ['first', 'second']) await tab.send(comment);
+  await project.api('POST /notes/1/reply', { agent: 'a', status: 'dismissed', message: 'It is so already' });
+  const dismissed = await project.api('GET /notes/1');
+  await tab.answer(1, 'accept');
+  const shown = async () => (await scriptedTab(project, url)).welcome.notes.map(({ id }) => id);
+  expect(await shown()).toEqual([2]);
+  expect(await comments(project)).toEqual(['1 first', '2 second']);
+
+  await tab.answer(1, 'reply', 'It is not');
+  expect(await shown()).toEqual([1, 2]);
+  expect(await project.api('GET /notes/1')).toMatchObject({
+    status: 'open',
+    targets: dismissed.targets,
+    thread: [{ message: 'It is so already' }, { message: 'It is not' }],
+  });
+});
+
 test('a damaged file is set aside and reported, the rest is served, and no id is given twice', async ({ project }) => {
   const { at } = await withState(project, 'whole', 'empty', 'cut', 'no target', 'null');
   writeFileSync(at('notes/2.json'), '');

@@ -66,7 +66,8 @@ const [page] = await Promise.all([
 
 writeFileSync(join(root, 'dist/page/blank.html'), '<!doctype html><title>Deixis</title>');
 
-await squeeze(withImports(page.metafile.outputs, 'dist/page/main.js'));
+// The entry itself is one import.
+await squeeze([...withImports(page.metafile.outputs, 'dist/page/main.js')].slice(1));
 checkBudgets(page.metafile.outputs);
 writeLicenses(root, [...shippedInputs]);
 if (!process.exitCode) recordBuild(inputs);

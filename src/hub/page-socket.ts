@@ -18,7 +18,7 @@ import type { Site } from '../sites/site.ts';
 import { decodePicture } from '../store/picture-store.ts';
 import { type Sought, soughtOf } from './check/finder.ts';
 import type { Hub } from './hub.ts';
-import { attachPicture, notePicture } from './note-pictures.ts';
+import { notePicture } from './note-pictures.ts';
 import { noteCard } from './note-views.ts';
 import { serveCalls } from './socket-calls.ts';
 import { Tab } from './tab.ts';
@@ -28,7 +28,7 @@ const MAX_CARDS = 1000;
 /** A page's own first scripts may keep it busy for long. It connects again if it is cut off. */
 const HELLO_WITHIN_MS = 60_000;
 const MAX_WRITES_A_MINUTE = 1200;
-const WRITES = new Set<keyof FromPage>(['send', 'answer', 'picture']);
+const WRITES = new Set<keyof FromPage>(['send', 'answer']);
 
 type Handlers = {
   [Name in Exclude<keyof FromPage, 'hello'>]: (
@@ -97,7 +97,6 @@ const handlers: Handlers = {
   },
 
   activity: (hub, tab, activity) => hub.journals.of(tab).add(activity),
-  picture: (hub, tab, { id, which, data }) => attachPicture(hub, ownNote(hub, tab, id).id, which, data),
   getPicture: (hub, tab, { id, which }) => notePicture(hub, ownNote(hub, tab, id).id, which),
   scripts: (_hub, tab) => tab.site.scripts.read().entries,
   allowsEval: (_hub, tab) => tab.site.record.allowEval,

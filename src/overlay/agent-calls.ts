@@ -97,7 +97,7 @@ export function agentCalls(overlay: Overlay): Handlers<DriveCalls & AgentCalls &
     flushSelection: async () => void (await selection.told),
 
     async clearSelections() {
-      if (overlay.mode === 'commenting' && overlay.box.input.value)
+      if (overlay.mode === 'commenting' && !overlay.composer.isEmpty)
         return channel.tell('select', { single: null, multi: [] });
       if (overlay.mode === 'commenting') overlay.enter('picking');
       await selection.set(undefined);
@@ -109,6 +109,7 @@ export function agentCalls(overlay: Overlay): Handlers<DriveCalls & AgentCalls &
       return matches.length;
     },
 
+    toast: ({ message, status, agent }) => overlay.toasts.show(message, status, agent),
     ask: ({ message, agent, timeoutMs }) => marks.ask(message, agent, timeoutMs),
     endAsk: () => marks.endAsk(),
     xpaths: (selectors) => selectors.map((selector) => queryAll(selector).map(xpathOf)[0] ?? ''),

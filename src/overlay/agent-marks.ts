@@ -89,7 +89,7 @@ export class AgentMarks {
         banner.remove();
         resolve(picked);
         // Not before the click that answered has ended, or the page would get the rest of it.
-        boot.setTimeout(() => this.#endAsk || overlay.box.input.value || overlay.enter('idle'), 50);
+        boot.setTimeout(() => this.#endAsk || !overlay.composer.isEmpty || overlay.enter('idle'), 50);
       };
     });
   }

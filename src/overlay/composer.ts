@@ -30,7 +30,7 @@ export class Composer {
 
   /** Sends what is in the box, along with the held notes. */
   async send(): Promise<void> {
-    if (this.#isEmpty()) return this.heldKeys.length > 0 ? this.sendHeld() : this.#overlay.box.focus();
+    if (this.isEmpty) return this.heldKeys.length > 0 ? this.sendHeld() : this.#overlay.box.focus();
     const draft = await this.#take();
     if (draft) this.#post([...this.held, draft]);
   }
@@ -40,7 +40,7 @@ export class Composer {
   }
 
   async hold(): Promise<void> {
-    const draft = this.#isEmpty() ? undefined : await this.#take();
+    const draft = this.isEmpty ? undefined : await this.#take();
     if (!draft) return;
     // A full batch, or one that storage cannot keep, goes at once: that loses nothing.
     if (this.heldKeys.length + 1 >= MAX_BATCH_NOTES || !this.batch.set(draft, draft.key)) {
@@ -59,8 +59,8 @@ export class Composer {
   }
 
   keep(): void {
-    if (this.#isEmpty()) this.#shelf.set(undefined);
-    else this.draft().then((draft) => this.#shelf.set(this.#isEmpty() ? undefined : draft), ignore);
+    if (this.isEmpty) this.#shelf.set(undefined);
+    else this.draft().then((draft) => this.#shelf.set(this.isEmpty ? undefined : draft), ignore);
   }
 
   /** Puts a draft back in the box: the kept one, unless one is given. */
@@ -72,7 +72,8 @@ export class Composer {
     this.#overlay.load(import('./pick-again.ts'), ({ pickAgain }) => pickAgain(this.#overlay, draft));
   }
 
-  #isEmpty(): boolean {
+  /** Nothing is typed, attached or adjusted. */
+  get isEmpty(): boolean {
     const { box, selection } = this.#overlay;
     return !box.input.value.trim() && !this.reference && !selection.picks.some(({ edits }) => edits?.length);
   }
@@ -85,12 +86,17 @@ export class Composer {
       return undefined;
     }
     const { picks } = selection;
-    box.input.value = box.input.value.trim();
+    const comment = box.input.value.trim();
+    box.input.value = comment;
     const drafting = this.draft();
     box.input.value = '';
     this.reference = undefined;
     for (const pick of picks) pick.edits &&= [];
-    const draft = await drafting;
+    const draft = await drafting.catch((thrown) => {
+      box.input.value = comment;
+      toasts.show(`Deixis hit an error: ${thrown}`, 'error');
+    });
+    if (!draft) return undefined;
     this.#shelf.set(undefined);
     notes.addUnsent(draft, picks[0]?.element);
     return draft;

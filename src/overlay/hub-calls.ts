@@ -10,7 +10,6 @@ export function answerHub(overlay: Overlay): (name: string, input: unknown) => u
   const handlers: Handlers<OverlayCalls> = {
     note: (card) => overlay.notes.update([card]),
     presence: ({ listeners }) => overlay.setPresence({ listeners }),
-    toast: ({ message, status, agent }) => overlay.toasts.show(message, status, agent),
     pageInfo,
     resources,
     flush: () => overlay.recorder.flush(),

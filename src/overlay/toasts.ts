@@ -1,6 +1,6 @@
 import { clip } from '../core/text.ts';
 import { boot } from '../page/runtime.ts';
-import type { ToastStatus } from '../protocol/page-calls.ts';
+import type { ToastStatus } from '../protocol/drive-calls.ts';
 import { h } from './elements.ts';
 
 const MAX_TOASTS = 3;

@@ -57,7 +57,8 @@ export function safeText(element: Element, max: number): string {
   return maskClip(readableText(element, max + 500), max);
 }
 
-function safeValue(element: Element, name: string, value: string): string {
+function safeValue(element: Element, name: string): string {
+  const value = element.getAttribute(name) ?? '';
   if (name.startsWith('data-') && !TEST_ID.test(name)) return '';
   if (isSecretName(name) || (name === 'content' && isSecretName(element.getAttribute('name') ?? ''))) return '[secret]';
   if (/^(href|src|srcset|action|formaction|poster|ping|cite)$/.test(name)) return clip(safeUrl(value), 300);
@@ -73,14 +74,13 @@ export function safeAttributes(element: Element): Record<string, string> {
   // Frameworks and web components copy typed text into `value`.
   const ownsValue = /^(button|option|li|meter|progress|input)$/.test(element.localName) && !isTypedField(element);
   const isPrivate = element.hasAttribute(PRIVATE_ATTRIBUTE);
-  const kept = [...element.attributes].filter(({ name }) => {
+  // Not by `attributes`: a form's field of that name takes its place.
+  const kept = element.getAttributeNames().filter((name) => {
     if (isPrivate) return name === 'id' || name === 'class' || name === PRIVATE_ATTRIBUTE;
     if (/^(data-deixis-at|srcdoc)$/.test(name) || (name.startsWith('data-') && isSecretName(name))) return false;
     return name.length < 100 && (ownsValue || !/(^|-)(value(now|text)?|model)$/.test(name));
   });
-  return Object.fromEntries(
-    kept.slice(0, MAX_ATTRIBUTES).map(({ name, value }) => [name, safeValue(element, name, value)]),
-  );
+  return Object.fromEntries(kept.slice(0, MAX_ATTRIBUTES).map((name) => [name, safeValue(element, name)]));
 }
 
 function escapeHtml(text: string): string {
@@ -90,6 +90,12 @@ function escapeHtml(text: string): string {
 /** Built up to the limit, never cut down from `outerHTML`: that would cost the whole subtree. */
 export function safeHtml(element: Element): string {
   let html = '';
+  const whole = safeText(element, MAX_SNIPPET_BYTES * 2);
+  // A secret that is split over several nodes has no shape in any one of them, but is missing from the whole.
+  function textOf({ data }: Text): string {
+    const text = maskClip(data.replace(/\s+/g, ' '), MAX_SNIPPET_BYTES);
+    return whole.includes(text.replace(/…$/, '').trim()) ? text : '…';
+  }
   function write(each: Element): void {
     const attributes = Object.entries(safeAttributes(each)).map(
       ([name, value]) => ` ${name}${value && `="${escapeHtml(value)}"`}`,
@@ -98,8 +104,7 @@ export function safeHtml(element: Element): string {
     if (isWithheld(each) || CODE.test(each.localName)) html += each.firstChild ? '…' : '';
     else {
       for (let node = each.firstChild; node && html.length < MAX_SNIPPET_BYTES; node = node.nextSibling) {
-        if (node.nodeType === Node.TEXT_NODE)
-          html += escapeHtml(maskClip((node as Text).data.replace(/\s+/g, ' '), MAX_SNIPPET_BYTES));
+        if (node.nodeType === Node.TEXT_NODE) html += escapeHtml(textOf(node as Text));
         else if (node.nodeType === Node.ELEMENT_NODE && !isOurs(node)) write(node as Element);
       }
     }

@@ -1,5 +1,6 @@
 import { acceptFor } from '../core/css-text.ts';
 import { MAX_MESSAGE_BYTES } from '../protocol/constants.ts';
+import { boot } from './runtime.ts';
 
 const READ_TIMEOUT_MS = 5000;
 
@@ -14,7 +15,7 @@ export async function read({ url, copy }: { url: string; copy: 'loaded' | 'curre
     const { origin, hostname } = new URL(url);
     if (origin !== location.origin && !/^(localhost|127\.0\.0\.1|\[::1\])$/.test(hostname)) return null;
     const cache = copy === 'loaded' ? 'force-cache' : 'no-cache';
-    const response = await fetch(url, {
+    const response = await boot.fetch(url, {
       cache,
       headers: { accept: acceptFor(url) },
       signal: AbortSignal.timeout(READ_TIMEOUT_MS),

@@ -19,7 +19,8 @@ function ownText(element: Element): string | null {
     node && left > 0 && text.length < 5000;
     node = node.nextSibling, left--
   ) {
-    if (node.nodeType === Node.TEXT_NODE) text += ` ${(node as Text).data.slice(0, 5000)}`;
+    if (node.nodeType === Node.TEXT_NODE) text += (node as Text).data.slice(0, 5000);
+    else if (node.nodeType === Node.ELEMENT_NODE) text += ' ';
   }
   return maskClip(squeeze(text), TEXT_CHARS);
 }

@@ -8,7 +8,7 @@ const MIN_SCRUBBED_CHARS = 3;
 
 /** Hashes of typed values, which survive the navigation that a form causes. */
 const shelf = new Shelf<number[]>('localStorage', 'typed');
-const earlier = shelf.get() ?? [];
+const earlier = new Set(shelf.get());
 const values = new Map<Element, string>();
 export const typedValues: ReadonlyMap<Element, string> = values;
 
@@ -49,8 +49,11 @@ export function withoutTyped(text: string): string {
 }
 
 export function safeUrl(url: string): string {
-  return maskUrl(
-    url,
-    (_name, value) => marks().includes(mark(decodeParameter(value))) || withoutTyped(value) !== value,
-  );
+  return maskUrl(url, (_name, value) => {
+    const own = mark(decodeParameter(value));
+    const typed = marks().includes(own) || withoutTyped(value) !== value;
+    // It stays in the URL when its field is edited again.
+    if (typed) earlier.add(own);
+    return typed;
+  });
 }

@@ -22,8 +22,12 @@ export interface ScriptRun {
   at: number;
 }
 
+export const TOAST_STATUSES = ['info', 'progress', 'done', 'error'] as const;
+export type ToastStatus = (typeof TOAST_STATUSES)[number];
+
 /** Hub to page: an agent at work in it. The code for these loads on first use. */
 export interface AgentCalls {
+  toast(toast: { message: string; status: ToastStatus; agent: string }): void;
   evaluate(script: { js: string; module?: string }): EvalOutcome;
   /** Adds to that agent's CSS, or with `replace` takes its place. Gives the number of rules. */
   addCss(preview: { agent: string; css: string; replace: boolean }): number;

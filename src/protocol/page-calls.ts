@@ -37,7 +37,6 @@ export const fromPage = {
   answer: personAnswer,
   activity,
   /** Stores a note's picture, given in base64. */
-  picture: z.object({ id: z.number(), which: z.enum(PICTURE_KINDS), data: z.string() }),
   getPicture: z.object({ id: z.number(), which: z.enum(PICTURE_KINDS) }),
   /** What agents have run on this site, oldest first. */
   scripts: z.null(),
@@ -86,9 +85,6 @@ export type HubCalls = {
   [Name in keyof FromPage]: (input: FromPage[Name]) => Name extends keyof HubResults ? HubResults[Name] : unknown;
 };
 
-export const TOAST_STATUSES = ['info', 'progress', 'done', 'error'] as const;
-export type ToastStatus = (typeof TOAST_STATUSES)[number];
-
 /** Hub to page: what the overlay shows, and what every page is asked. */
 export interface OverlayCalls {
   note(card: NoteCard): void;
@@ -98,7 +94,6 @@ export interface OverlayCalls {
   flush(none: null): void;
   /** The paths that this document has loaded from its own origin, and when the hub served it. */
   resources(none: null): { document: string; paths: string[]; servedAt: number };
-  toast(toast: { message: string; status: ToastStatus; agent: string }): void;
 }
 
 /** Hub to page: what needs no interface. The code for these loads on first use. */

@@ -192,14 +192,27 @@ test('no element is too long, deep or odd for its note to be taken', async ({ pa
 });
 
 test("a form whose fields are named like the form's own properties takes notes", async ({ page, project }) => {
-  const form = `<form><input name="children"> <input name="labels">
+  const fields = ['children', 'labels', 'attributes', 'id', 'style'].map((name) => `<input name="${name}">`);
+  const form = `<style>#f { color: red }</style><form id="f" style="margin: 1px">${fields.join('')}
 <p><b>Guests</b></p>
 <p><b>Rooms</b></p></form>`;
   await openSite(page, project, { 'index.html': html(form) });
   await sendNote(page, page.getByText('Rooms'), 'bolder');
   await expect.poll(() => comments(project)).toEqual(['bolder']);
   expect((await project.api('GET /notes/1')).targets[0].source).toMatchObject({ line: 7, column: 4 });
-  expect((await project.api('GET /dom?selector=form')).result.childrenCount).toBe(4);
+  expect((await project.api('GET /dom?selector=form')).result).toMatchObject({
+    childrenCount: 7,
+    rules: [{ selector: 'element.style' }, { selector: '#f' }],
+  });
+});
+
+test('a comment stays in its box if its target cannot be described', async ({ page, project }) => {
+  await openSite(page, project, FILES);
+  await page.locator('h1').evaluate((heading) => Object.assign(heading, { getAttributeNames: undefined }));
+  await pick(page, 'h1');
+  await page.keyboard.type('bigger\n');
+  await expect(overlay(page).toasts).toContainText('Deixis hit an error');
+  await expect(overlay(page).comment).toHaveValue('bigger');
 });
 
 test('a reply that the hub will never take is back in its box', async ({ page, project }) => {

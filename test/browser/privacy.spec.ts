@@ -102,6 +102,26 @@ export function App() {
   },
 );
 
+test('a secret that is split over nodes is masked, and so is a search whose field has changed since', async ({
+  page,
+  project,
+}) => {
+  const script = `<script>
+who.append('Hello ', 'ada.quokka', '@', Object.assign(document.createElement('mark'), { textContent: 'example' }), '.com');
+addEventListener('keydown', ({ key, target }) => key === 'Enter' && history.pushState(null, '', '?q=' + target.value));
+</script>`;
+  await openSite(page, project, { 'index.html': html(`<p id="who"></p><input>${script}`) });
+  await page.locator('input').pressSequentially('quokka\n');
+  await page.keyboard.type('s');
+  const { targets } = await project.api('POST /notes', { selector: '#who', comment: 'wider' });
+  expect(targets[0]).toMatchObject({
+    text: 'Hello [email]',
+    outerHTMLSnippet: '<p id="who">Hello ……<mark>…</mark>…</p>',
+    pageUrl: expect.stringContaining('?q=[typed]'),
+  });
+  expect(project.stored()).not.toContain('quokka');
+});
+
 test('words that read like orders or markup stay data in the brief, the overlay, the dashboard and the terminal', async ({
   page,
   context,

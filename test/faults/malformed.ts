@@ -71,7 +71,6 @@ function pageMessages() {
     prompt: note,
     refind: note,
     answer: { id: 2, key: 'k', action: 'reply', message: 'm' },
-    picture: { id: 2, which: 'before', data: '' },
     pins: { ids: [2] },
   };
   const names = Object.keys(fromPage).filter((name) => !WITH_EFFECTS.test(name) && name !== 'forbidEval');

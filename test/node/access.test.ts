@@ -15,7 +15,7 @@ import { draft, hello, openSocket, pageSocket, scriptedTab } from '../support/so
 import { raw } from '../support/upstream.ts';
 
 const AS_PAGE =
-  'activity allowsEval answer evict forbidEval getPicture hello openInEditor picture pins prompt refind scripts select send state';
+  'activity allowsEval answer evict forbidEval getPicture hello openInEditor pins prompt refind scripts select send state';
 const MAY_SEND = {
   agent: 'cancel hello run',
   page: AS_PAGE,
@@ -221,7 +221,6 @@ describe.each([
     await project.api(`POST /notes/${id}/claim`, { agent: 'a' });
     const reaching = {
       answer: { id, key: 'k', action: 'dismiss' },
-      picture: { id, which: 'before', data: '' },
       getPicture: { id, which: 'before' },
       pins: { ids: [id] },
       send: { drafts: [draft('mine', { key })] },

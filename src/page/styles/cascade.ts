@@ -83,7 +83,8 @@ function rankOf({ match, important }: Block, ownTree: number): number[] {
 export function cascade(element: Element, matches: Match[]): Block[] {
   const ownTree = Number(!!element.shadowRoot) + Number(!!element.assignedSlot);
   const blocks = [
-    ...blocksOf(element, (element as HTMLElement).style),
+    // By the prototype's getter: a form's field named `style` takes the place of its own.
+    ...blocksOf(element, Reflect.get(Object.getPrototypeOf(element), 'style', element)),
     ...matches.flatMap((match) => blocksOf(element, match.rule.style, match)),
   ]
     .map((block) => ({ block, rank: rankOf(block, ownTree) }))

@@ -55,7 +55,13 @@ export class SheetIndex {
   }
 
   candidatesFor(element: Element): Set<IndexedRule> {
-    const keys = ['', element.localName, `#${element.id}`, ...[...element.classList].map((name) => `.${name}`)];
+    // Not by `id`: a form's field of that name takes its place.
+    const keys = [
+      '',
+      element.localName,
+      `#${element.getAttribute('id')}`,
+      ...[...element.classList].map((name) => `.${name}`),
+    ];
     return new Set(keys.flatMap((key) => this.#byKey.get(key.toLowerCase()) ?? []));
   }
 

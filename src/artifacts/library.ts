@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events';
-import QuickLRU from 'quick-lru';
+import { LRUCache } from 'lru-cache';
 import { oneLine } from '../core/text.ts';
 import type { Arrival, ArtifactSummary, EvolveMode, Problem, Version } from '../protocol/artifact.ts';
 import { DeixisError } from '../protocol/errors.ts';
@@ -11,7 +11,7 @@ import { formatProblems } from './problems.ts';
 import { type Validated, validateArtifact } from './validate.ts';
 
 /** A parsed megabyte takes tens of megabytes, so few are kept, and not for long. */
-const PARSED = { maxSize: 2, maxAge: 10 * 60_000 };
+const PARSED = { max: 3, ttl: 10 * 60_000, ttlAutopurge: true };
 /** A stamp's version is the start of the same hash. */
 const STAMP_CHARS = versionOf('').length;
 
@@ -33,9 +33,9 @@ export class Library extends EventEmitter<{ changed: [id: string, arrival?: Arri
   readonly #root: string;
   readonly #store: ArtifactStore;
   readonly #entries = new Map<string, Entry>();
-  readonly #parsed = new QuickLRU<string, Validated>(PARSED);
+  readonly #parsed = new LRUCache<string, Validated>(PARSED);
   /** By content hash. Small, and spares parsing a broken version again. */
-  readonly #problems = new QuickLRU<string, Problem[]>({ maxSize: 200 });
+  readonly #problems = new LRUCache<string, Problem[]>({ max: 200 });
 
   constructor(project: Project) {
     super();

@@ -1,4 +1,4 @@
-import QuickLRU from 'quick-lru';
+import { LRUCache } from 'lru-cache';
 import type { WebSocket } from 'ws';
 import type { Claimant } from '../core/lifecycle.ts';
 import { PROTOCOL } from '../protocol/constants.ts';
@@ -24,7 +24,7 @@ export class Link {
   readonly #closed = new AbortController();
   readonly #running = new Map<number, AbortController>();
   /** A cancellation can cross its answer on the way, so the last few calls can still be taken back. */
-  readonly #answered = new QuickLRU<number, AbortController>({ maxSize: 8 });
+  readonly #answered = new LRUCache<number, AbortController>({ max: 8 });
 
   constructor(hub: Hub, socket: WebSocket) {
     this.#hub = hub;

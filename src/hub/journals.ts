@@ -1,4 +1,4 @@
-import QuickLRU from 'quick-lru';
+import { LRUCache } from 'lru-cache';
 import { Ring } from '../core/ring.ts';
 import type { Activity, ConsoleLine, FailedRequest } from '../protocol/activity.ts';
 import { KEPT_EVENTS } from '../protocol/constants.ts';
@@ -18,7 +18,7 @@ export class Journal {
   readonly console = new Ring<ConsoleLine>(KEPT_CONSOLE_LINES);
   readonly network = new Ring<FailedRequest>(KEPT_CONSOLE_LINES);
   /** By agent. */
-  readonly bookmarks = new QuickLRU<string, Bookmark>({ maxSize: 100 });
+  readonly bookmarks = new LRUCache<string, Bookmark>({ max: 100 });
 
   add(activity: Activity): void {
     this.events.add(activity.events);
@@ -32,7 +32,7 @@ export class Journal {
 }
 
 export class Journals {
-  readonly #byTab = new QuickLRU<string, Journal>({ maxSize: 50 });
+  readonly #byTab = new LRUCache<string, Journal>({ max: 50 });
 
   of(tab: Tab): Journal {
     const journal = this.#byTab.get(tab.id) ?? new Journal();

@@ -1,4 +1,4 @@
-import QuickLRU from 'quick-lru';
+import { LRUCache } from 'lru-cache';
 import type { FromPage } from '../protocol/page-calls.ts';
 import type { Capture, KeptTarget } from '../protocol/target.ts';
 import type { Resolver } from '../source/resolver.ts';
@@ -21,8 +21,8 @@ export function meantBy({ single, multi }: Selection): Promise<KeptTarget>[] {
 
 /** What each tab has selected. It is kept by tab id, so it outlasts reloads. */
 export class Selections {
-  readonly #byTab = new QuickLRU<string, Selection>({ maxSize: 200 });
-  readonly #resolved = new QuickLRU<string, Promise<KeptTarget>>({ maxSize: 200 });
+  readonly #byTab = new LRUCache<string, Selection>({ max: 200 });
+  readonly #resolved = new LRUCache<string, Promise<KeptTarget>>({ max: 200 });
   readonly #resolver: Resolver;
 
   constructor(resolver: Resolver) {

@@ -1,6 +1,6 @@
 // The keys of the hub's own pages. Each is derived from the token, so it outlasts a restart and gives no other away.
 import { createHmac, randomBytes } from 'node:crypto';
-import QuickLRU from 'quick-lru';
+import { LRUCache } from 'lru-cache';
 import { apiBase } from '../store/address.ts';
 import type { Hub } from './hub.ts';
 
@@ -24,7 +24,7 @@ export function surfaceUrl(hub: Hub, path: string): string {
   return new URL(path, apiBase(hub.address)).href;
 }
 
-const tickets = new QuickLRU<string, true>({ maxSize: 100, maxAge: TICKET_MS });
+const tickets = new LRUCache<string, true>({ max: 100, ttl: TICKET_MS });
 
 /** For a one-time link: what stays in a browser's history or a terminal's scrollback is then worth nothing. */
 export function issueTicket(): string {

@@ -9,6 +9,7 @@ import { DeixisError } from '../protocol/errors.ts';
 import type { PageConfig } from '../protocol/page-calls.ts';
 import { assertNotArtifact } from '../sites/hidden-folder.ts';
 import { wantsPage } from '../sites/inject.ts';
+import { endToEnd } from '../sites/proxy-addresses.ts';
 import type { HubLink } from './hub-link.ts';
 import type { Interceptor } from './intercept.ts';
 import { addClient, setRequestHeader } from './page-response.ts';
@@ -77,8 +78,7 @@ export class Carrier implements Interceptor {
     const { port, headers } = await this.#toSite(request);
     const outgoing = httpRequest({ host: '127.0.0.1', port, method: request.method, path: request.url, headers });
     outgoing.on('response', (answer) => {
-      const { connection, 'keep-alive': keepAlive, 'transfer-encoding': coding, ...endToEnd } = answer.headers;
-      pipeline(answer, response.writeHead(answer.statusCode ?? 502, endToEnd), ignore);
+      pipeline(answer, response.writeHead(answer.statusCode ?? 502, endToEnd(answer.headers)), ignore);
     });
     request.pipe(outgoing.on('error', () => response.destroy()));
   }

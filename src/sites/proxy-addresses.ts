@@ -17,7 +17,7 @@ export function withoutKey(path: string): string {
   return path.replace(OUR_PARAMETER, '');
 }
 
-function endToEnd(headers: IncomingHttpHeaders): IncomingHttpHeaders {
+export function endToEnd(headers: IncomingHttpHeaders): IncomingHttpHeaders {
   const kept = { ...headers };
   for (const name of HOP_BY_HOP) delete kept[name];
   return kept;

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, type Stats } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { htmlEscape } from 'escape-goat';
-import QuickLRU from 'quick-lru';
+import { LRUCache } from 'lru-cache';
 import { assertOwnOrigin } from '../http/guards.ts';
 import { decodePath, send, urlOf } from '../http/respond.ts';
 import type { Tab } from '../hub/tab.ts';
@@ -33,7 +33,7 @@ export class StaticSite implements SiteContent {
   readonly #projectRoot: string;
   readonly #served: ServedFiles;
   readonly #reloading = new WeakSet<Tab>();
-  readonly #stamped = new QuickLRU<string, StampedPage>({ maxSize: 8 });
+  readonly #stamped = new LRUCache<string, StampedPage>({ max: 8 });
   /** The file that each tab shows. */
   readonly #documents = new Map<Tab, string>();
   /** Files that some page has used as a part. Any other file matters only to the tabs that show it. */

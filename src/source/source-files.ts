@@ -1,6 +1,6 @@
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { relative, resolve, sep } from 'node:path';
-import QuickLRU from 'quick-lru';
+import { LRUCache } from 'lru-cache';
 import { signatureFrom } from '../store/files.ts';
 import { isInside, projectPath, shortHash } from '../store/project.ts';
 import { decode } from './html-text.ts';
@@ -51,7 +51,7 @@ export class SourceFiles {
   /** How often a file has been found changed since it was last read. */
   editsSeen = 0;
   readonly #siteRoots: () => string[];
-  readonly #cache = new QuickLRU<string, { signature: string; source: SourceFile }>({ maxSize: CACHED_FILES });
+  readonly #cache = new LRUCache<string, { signature: string; source: SourceFile }>({ max: CACHED_FILES });
   #seen: Map<string, SourceFile | undefined> | undefined;
 
   constructor(root: string, siteRoots: () => string[]) {

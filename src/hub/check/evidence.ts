@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import QuickLRU from 'quick-lru';
+import { LRUCache } from 'lru-cache';
 import type { PictureKind } from '../../protocol/drive-calls.ts';
 import { DeixisError } from '../../protocol/errors.ts';
 import type { Baseline, NoteRecord } from '../../protocol/note.ts';
@@ -25,7 +25,9 @@ function tolerate(thrown: unknown): undefined {
 /** An agent that takes up its own unfinished work again, as after a lapsed claim, may already have edited. */
 function startsWork({ claim, baseline, thread }: NoteRecord, before: NoteRecord): boolean {
   if (!claim || claim.agent === before.claim?.agent) return false;
-  const answered = thread.some(({ status, at }) => status === 'done' && at >= (baseline?.at ?? 0));
+  const answered = thread.some(
+    ({ status, at }) => /^(done|question|dismissed)$/.test(status ?? '') && at >= (baseline?.at ?? 0),
+  );
   return !baseline || answered || claim.agent !== before.lastHolder;
 }
 
@@ -40,7 +42,7 @@ export async function tabShowing({ tabs }: Hub, note: NoteRecord): Promise<Tab |
 /** Gathers what pins and the check rest on, always after the answer that somebody is waiting for has left. */
 export class Evidence {
   readonly #hub: Hub;
-  readonly #anchors = new QuickLRU<string, Promise<Anchoring | undefined>>({ maxSize: 300 });
+  readonly #anchors = new LRUCache<string, Promise<Anchoring | undefined>>({ max: 300 });
   readonly #underWay = new Map<number, Promise<unknown>>();
 
   constructor(hub: Hub) {

@@ -1,4 +1,4 @@
-import QuickLRU from 'quick-lru';
+import { LRUCache } from 'lru-cache';
 import { Layout } from '../../core/layout.ts';
 import { Refinder, type Refound } from '../../core/refind.ts';
 import type { NoteRecord } from '../../protocol/note.ts';
@@ -28,12 +28,12 @@ export function soughtOf({ targets, baseline }: NoteRecord): Sought[] {
 export class Finder {
   readonly #store: VersionStore;
   readonly #resolver: Resolver;
-  readonly #layouts = new QuickLRU<string, Layout>({ maxSize: 8 });
+  readonly #layouts = new LRUCache<string, Layout>({ max: 16 });
   /**
    * By target: where it was last found. Adding a row and later deleting the target's looks, in one step, like a
    * rewording. This only ever rules an answer out: finding from it would carry one mistake on for good.
    */
-  readonly #lastSeen = new QuickLRU<string, Anchor>({ maxSize: 2000 });
+  readonly #lastSeen = new LRUCache<string, Anchor>({ max: 2000 });
 
   constructor(store: VersionStore, resolver: Resolver) {
     this.#store = store;

@@ -30,8 +30,11 @@ export class ThreadPopover {
     overlay.onInput.add((event) => {
       if (!this.#key) return;
       const key = event as KeyboardEvent;
-      if (event.type === 'keydown' && key.key === 'Escape' && !isComposing(key)) this.#close();
-      else if (event.type === 'pointerdown' && !overlay.stage.owns(event)) this.#close();
+      if (event.type === 'keydown' && key.key === 'Escape' && !isComposing(key)) {
+        // Or a modal dialog around the pin would close too.
+        event.preventDefault();
+        this.#close();
+      } else if (event.type === 'pointerdown' && !overlay.stage.owns(event)) this.#close();
     });
   }
 
@@ -83,6 +86,7 @@ export class ThreadPopover {
     };
     render(
       <Thread
+        key={key}
         note={note}
         reply={this.#reply}
         loadPicture={(which) => this.#overlay.channel.call('getPicture', { id: note.id, which })}

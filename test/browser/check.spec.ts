@@ -4,6 +4,7 @@ import { test as appTest, VITE } from '../support/apps.ts';
 import { connected, expect, html, openSite, overlay, sendNote, test, visit } from '../support/browser.ts';
 import { lineOf, until } from '../support/project.ts';
 import { requireSite } from '../support/sites.ts';
+import { scriptedTab } from '../support/sockets.ts';
 import { sendHtml, startUpstream } from '../support/upstream.ts';
 
 const SITE = {
@@ -39,6 +40,11 @@ async function checkOf(project, selector, work) {
   const [{ id }] = (await project.api('POST /notes/watch', { agent: 'a' })).notes;
   await work?.();
   return (await project.api(`POST /notes/${id}/reply`, { agent: 'a', status: 'done', message: 'Done.' })).check;
+}
+
+/** Waits for the look at the claim, as any real agent takes long enough to. */
+function baselineOf(project, id) {
+  return until(() => JSON.parse(readFileSync(join(project.stateDir(), 'notes', `${id}.json`), 'utf8')).baseline);
 }
 
 test('edits to text, class, rule and subtree, and a removal, are changes', async ({ page, project }) => {
@@ -152,6 +158,33 @@ test('what cannot be known is unknown', async ({ page, project }) => {
   expect(await checkOf(project, 'h1', () => page.close())).toMatchObject(unknown(/No tab/));
 });
 
+test('text that is typed in a frame is not reloaded away', async ({ page, project }) => {
+  await openSite(page, project, {
+    'index.html': html('<h1>Shop</h1><iframe srcdoc="<textarea></textarea>"></iframe>'),
+  });
+  const field = page.frameLocator('iframe').locator('textarea');
+  await field.pressSequentially('pears');
+  const { reason } = await checkOf(project, 'h1', () => project.api('POST /eval', { js: '1' }));
+  expect(reason).toContain('lose what is typed');
+  await expect(field).toHaveValue('pears');
+});
+
+test('each thread shows its own pictures, and Escape closes it alone', async ({ page, project }) => {
+  const inside = '<p id="a" style="width: 60px">A</p><p id="b" style="width: 500px; margin-top: 500px">B</p>';
+  await openSite(page, project, { 'index.html': html(`<dialog>${inside}</dialog>`) });
+  await page.evaluate(() => document.querySelector('dialog').showModal());
+  for (const selector of ['#a', '#b']) await checkOf(project, selector);
+  const { thread, pin } = overlay(page);
+  const width = () => thread.getByRole('img', { name: 'After picture' }).evaluate((canvas) => canvas.width);
+  await pin(2).click();
+  await expect.poll(width).toBeGreaterThan(500);
+  await pin(1).press('Enter');
+  await expect.poll(width).toBeLessThan(100);
+  await page.keyboard.press('Escape');
+  await expect(thread).toBeHidden();
+  await expect(page.locator('#a')).toBeVisible();
+});
+
 test('a clock does not pass for an edit, nor hide one', async ({ page, project }) => {
   const clock = '<p id="clock">Now</p>\n<script>setInterval(() => (clock.textContent = Date.now() % 1e6), 10)</script>';
   await openSite(page, project, { 'index.html': html(`<h1>Shop</h1>\n${clock}`) });
@@ -160,8 +193,7 @@ test('a clock does not pass for an edit, nor hide one', async ({ page, project }
     const { id } = await project.api('POST /notes', { comment: 'change this', selector: '#clock' });
     await expect(page.locator('#clock')).not.toHaveText(await page.locator('#clock').innerText());
     return checkOf(project, undefined, async () => {
-      // Slower than the look at the claim, as any real agent is.
-      await until(() => JSON.parse(readFileSync(join(project.stateDir(), 'notes', `${id}.json`), 'utf8')).baseline);
+      await baselineOf(project, id);
       project.edit('index.html', from, to);
     });
   };
@@ -201,6 +233,49 @@ test('a server template behind the proxy is reloaded, unless that would repeat a
   expect(posts).toBe(1);
 });
 
+test('a load that came before the edit is not taken for its arrival', async ({ page, project }) => {
+  project.write({ 'page.html': html('<h1>Shop</h1>\n<p>Fresh fruit</p>', '<script src="/webpack/app.js"></script>') });
+  const upstream = await startUpstream(project, ({ url }, response) =>
+    url === '/' ? sendHtml(response, project.read('page.html')) : response.end(),
+  );
+  await visit(page, (await project.serve(upstream.url)).url);
+  const check = await checkOf(project, 'h1', async () => {
+    await baselineOf(project, 1);
+    await page.reload();
+    await connected(page);
+    project.edit('page.html', 'Shop', 'Store');
+  });
+  expect(check.changes[0]).toEqual({ what: 'text', before: 'Shop', after: 'Store' });
+});
+
+test("a second round is not credited with the first one's change", async ({ page, project }) => {
+  const { url } = await openSite(page, project, SITE);
+  expect(await checkOf(project, 'h1', () => project.edit('index.html', 'Shop', 'Store'))).toMatchObject({
+    verdict: 'changed',
+  });
+  const first = await baselineOf(project, 1);
+  await page.goto('about:blank');
+  await (await scriptedTab(project, url)).answer(1, 'reply', 'and bigger');
+  const check = await checkOf(project, undefined, async () => {
+    await until(async () => (await baselineOf(project, 1)).at > first.at);
+    await visit(page, url);
+  });
+  expect(check).toMatchObject({ verdict: 'unknown', reason: 'Nothing was seen of the target before the edit.' });
+});
+
+test('a request that fails in a new way is a new error', async ({ page, project }) => {
+  project.write({ 'page.html': html('<h1>Shop</h1><script>fetch("/items/404")</script>') });
+  const upstream = await startUpstream(project, ({ url }, response) =>
+    url === '/'
+      ? sendHtml(response, project.read('page.html'))
+      : response.writeHead(Number(url.slice(-3)) || 204).end(),
+  );
+  await visit(page, (await project.serve(upstream.url)).url);
+  await expect.poll(async () => JSON.stringify(await project.api('GET /network'))).toContain('/items/404');
+  const { errors } = await checkOf(project, 'h1', () => project.edit('page.html', '404', '500'));
+  expect(errors).toEqual([expect.stringMatching(/items\/500" 500$/)]);
+});
+
 test('the person sees before and after at the pin, and reopens the note with a reply', async ({ page, project }) => {
   await openSite(page, project, SITE);
   const agent = await project.mcp();
@@ -214,6 +289,7 @@ test('the person sees before and after at the pin, and reopens the note with a r
   );
 
   const { thread, pin } = overlay(page);
+  await pin(1).click();
   const [at, button] = [await pin(1).boundingBox(), await page.getByText('Order', { exact: true }).boundingBox()];
   expect(Math.abs(at.y + at.height - button.y)).toBeLessThan(12);
   await expect(thread).toContainText('The page changed');
@@ -246,4 +322,7 @@ appTest('under hot update, a list item is followed, checked and missed, with no 
   expect((await checkOf(app, pear, edit("'pear', ", ''))).changes).toMatchObject([{ after: 'removed' }]);
   expect((await app.api('GET /notes/1/locate')).targets).toEqual([{ state: 'gone', selector: null }]);
   expect(await page.evaluate(() => window.sameLoad)).toBe(true);
+
+  const closed = await checkOf(app, '[aria-label="plum"]', edit('{FRUIT.map', '{window.isOpen && FRUIT.map'));
+  expect(closed).toMatchObject({ verdict: 'unknown', reason: expect.stringContaining('closed') });
 });

@@ -23,6 +23,13 @@ function editedFiles({ resolver }: Hub, note: NoteRecord): string[] {
   return Object.keys(versions).filter((file) => resolver.files.read(file)?.version !== versions[file]);
 }
 
+/** The note's own files decide, if any was edited: a later edit to a test or a README brings the page nothing. */
+async function editedSince(hub: Hub, note: NoteRecord, time: number): Promise<boolean> {
+  const edited = editedFiles(hub, note);
+  if (edited.length > 0) return edited.some((file) => hub.resolver.files.editedSince(file, time));
+  return (await hub.resolver.tracing()).project.anyEditedSince(time);
+}
+
 /** Errors and failed requests since the claim that the page did not have before it. */
 async function newErrors(hub: Hub, tab: Tab, since: number): Promise<string[]> {
   const journal = await hub.journals.current(tab);
@@ -33,8 +40,8 @@ async function newErrors(hub: Hub, tab: Tab, since: number): Promise<string[]> {
       .map((line) => ({ at: line.timestamp, text: formatConsoleLine(line) })),
     ...journal.network.read().entries.map((request) => ({ at: request.timestamp, text: formatFailure(request) })),
   ];
-  // Line numbers and cache-busting stamps move with any edit.
-  const kindOf = (text: string): string => text.replace(/ at .*/, '').replace(/\d+/g, '');
+  // Line numbers and cache-busting stamps move with any edit. A status, at the end, tells failures apart.
+  const kindOf = (text: string): string => text.replace(/ at .*/, '').replace(/(" \d{3}$)|\d+/g, '$1');
   const known = new Set(all.filter(({ at }) => at < since).map(({ text }) => kindOf(text)));
   return [...new Set(all.filter(({ text }) => !known.has(kindOf(text))).map(({ text }) => text))].slice(0, MAX_ERRORS);
 }
@@ -71,7 +78,9 @@ async function compare(hub: Hub, note: NoteRecord, ready: Settled): Promise<Omit
   const selector = sightings[0]?.selector;
   if (selector)
     await hub.evidence.takePicture(tab, note.id, 'after', note.targets[0]?.target.kind === 'page' ? {} : { selector });
-  const outcomes = sightings.map((sighting, at) => outcomeOf(hub, note, at, sighting, edited));
+  const outcomes = await Promise.all(
+    sightings.map((sighting, at) => outcomeOf({ hub, tab, note, edited }, at, sighting)),
+  );
   const changes = outcomes.flatMap((outcome, at) => {
     const which = outcomes.length > 1 ? `target ${at + 1}: ` : '';
     return 'changes' in outcome ? outcome.changes.map((change) => ({ ...change, what: which + change.what })) : [];
@@ -97,7 +106,10 @@ async function checkOnce(hub: Hub, note: NoteRecord): Promise<Check> {
   const showing = await tabShowing(hub, note);
   if (!showing) return unknown("No tab is on the note's page.");
   const atClaim = showing.id === note.tab || !hub.tabs.get(note.tab) ? note.baseline?.pulse : undefined;
-  const ready = await bringUpToDate(hub, showing, atClaim);
+  const ready = await bringUpToDate(hub, showing, {
+    pulse: atClaim,
+    editedSince: (time) => editedSince(hub, note, time),
+  });
   if ('unsure' in ready) return unknown(ready.unsure);
   const { tab, pulse } = ready;
   const errors = (): Promise<string[]> => newErrors(hub, tab, note.baseline?.at ?? note.createdAt);

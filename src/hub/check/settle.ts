@@ -11,6 +11,8 @@ const BUSY_MS = 1500;
 /** How long a dev server gets to push an edit by itself. */
 const HOT_UPDATE_MS = 2000;
 const RELOAD_MS = 6000;
+/** A dev server can push an edit within the error of a file's time. */
+const CLOCK_SLACK_MS = 15;
 
 export interface Settled {
   tab: Tab;
@@ -21,7 +23,7 @@ export interface Settled {
 async function settle(
   hub: Hub,
   id: string,
-  arrived: (pulse: Pulse) => boolean,
+  arrived: (pulse: Pulse) => boolean | Promise<boolean>,
   patienceMs: number,
 ): Promise<Settled | undefined> {
   const started = Date.now();
@@ -41,25 +43,28 @@ async function settle(
       loadedAt: pulse.load === last.load ? last.loadedAt : now,
     };
     const quiet = (!pulse.loading && now - last.since >= QUIET_MS) || now - last.loadedAt >= BUSY_MS;
-    if (quiet && (arrived(pulse) || now - started >= patienceMs)) return { tab, pulse };
+    if (quiet && ((await arrived(pulse)) || now - started >= patienceMs)) return { tab, pulse };
   }
   return undefined;
 }
 
-/** Has a dev server pushed anything into this page since `then`? */
-function wasUpdated(pulse: Pulse, then: Pulse | undefined): boolean {
-  return pulse.hasHotClient && !!then && (pulse.load !== then.load || pulse.hotUpdates > then.hotUpdates);
+export interface SinceClaim {
+  /** How the tab was then, if it is the same tab. */
+  pulse: Pulse | undefined;
+  editedSince(time: number): Promise<boolean>;
+}
+
+/** Has a dev server pushed anything into this page since the claim, and since the last edit? */
+async function wasUpdated(pulse: Pulse, { pulse: then, editedSince }: SinceClaim): Promise<boolean> {
+  if (!pulse.hasHotClient || !then || (pulse.load === then.load && pulse.hotUpdates <= then.hotUpdates)) return false;
+  return !(await editedSince(Date.now() - pulse.sinceHotUpdateMs + CLOCK_SLACK_MS));
 }
 
 /**
  * Brings a tab to where it shows what its files now produce, and nothing else. Gives the reason if that cannot be
  * done without harm.
  */
-export async function bringUpToDate(
-  hub: Hub,
-  first: Tab,
-  atClaim: Pulse | undefined,
-): Promise<Settled | { unsure: string }> {
+export async function bringUpToDate(hub: Hub, first: Tab, claim: SinceClaim): Promise<Settled | { unsure: string }> {
   const lost = { unsure: 'The tab did not come back after its reload.' };
   first.tell('takeOffPreviews', null);
   const before = await first.call('pulse', null).catch(() => undefined);
@@ -67,10 +72,10 @@ export async function bringUpToDate(
   const caughtUp = first.site.content?.refreshNow?.(first, before);
   const settled = caughtUp
     ? await settle(hub, first.id, caughtUp, RELOAD_MS)
-    : await settle(hub, first.id, (pulse) => !pulse.hasHotClient || wasUpdated(pulse, atClaim), HOT_UPDATE_MS);
+    : await settle(hub, first.id, (pulse) => !pulse.hasHotClient || wasUpdated(pulse, claim), HOT_UPDATE_MS);
   if (!settled || caughtUp?.(settled.pulse) === false) return lost;
   const { tab, pulse } = settled;
-  const current = caughtUp || wasUpdated(pulse, atClaim);
+  const current = caughtUp || (await wasUpdated(pulse, claim));
   if (current && !pulse.scripted) return settled;
   if (pulse.reloadHarm) {
     const why = pulse.scripted ? 'A script has run in the page' : 'Nothing has brought the edit into the page';

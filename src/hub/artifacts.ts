@@ -3,6 +3,8 @@ import { Evolution } from '../artifacts/evolution.ts';
 import { Library } from '../artifacts/library.ts';
 import type { Arrival, ArtifactView } from '../protocol/artifact.ts';
 import { DeixisError } from '../protocol/errors.ts';
+import type { Site } from '../sites/site.ts';
+import { siteOf } from './artifact-site.ts';
 import type { Hub } from './hub.ts';
 import { surfacePath } from './surface-keys.ts';
 
@@ -11,6 +13,7 @@ export class Artifacts extends EventEmitter<{ changed: [id: string, arrival?: Ar
   readonly library: Library;
   readonly #hub: Hub;
   readonly #evolutions = new Map<string, Evolution>();
+  readonly #sites = new Map<string, Site>();
 
   constructor(hub: Hub) {
     super();
@@ -40,6 +43,13 @@ export class Artifacts extends EventEmitter<{ changed: [id: string, arrival?: Ar
       });
     this.#evolutions.set(id, evolution);
     return evolution;
+  }
+
+  /** One for all its viewers, so that its list of scripts, and eval being off, outlast a reload. */
+  site(id: string): Site {
+    const site = this.#sites.get(id) ?? siteOf(this.#hub, this.library, id);
+    this.#sites.set(id, site);
+    return site;
   }
 
   /** The evolution whose current job this is. */

@@ -7,7 +7,6 @@ import { acceptSocket } from '../http/listener.ts';
 import { send, urlOf } from '../http/respond.ts';
 import { DeixisError } from '../protocol/errors.ts';
 import { sendFrame } from './artifact-frame.ts';
-import { siteOf } from './artifact-site.ts';
 import type { Hub } from './hub.ts';
 import { connectPage } from './page-socket.ts';
 import { surfaceKey, surfacePath } from './surface-keys.ts';
@@ -61,7 +60,7 @@ export async function upgradeSurface(hub: Hub, request: IncomingMessage, socket:
   if (purpose !== 'view') throw new DeixisError('forbidden', 'An artifact may not connect.');
   acceptSocket(request, socket, head, (webSocket) => {
     // The viewer carries the page client's channel too, since the frame can reach nothing.
-    if (rest === 'page') connectPage(hub, siteOf(hub, artifacts.library, id), webSocket);
+    if (rest === 'page') connectPage(hub, artifacts.site(id), webSocket);
     else connectViewer(hub, artifacts, id, webSocket);
   });
 }

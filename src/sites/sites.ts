@@ -53,9 +53,7 @@ export class Sites {
 
   /** Folders that count as inside the project. Ended sites count too, for the notes that they left. */
   roots(): string[] {
-    return [...this.list().map((site) => site.record), ...this.#ended].flatMap(({ kind, target }) =>
-      kind === 'static' || kind === 'plugin' ? target : [],
-    );
+    return this.#records().flatMap(({ kind, target }) => (kind === 'static' || kind === 'plugin' ? target : []));
   }
 
   async restore(): Promise<void> {
@@ -85,6 +83,11 @@ export class Sites {
     site.close();
     this.#ended = [...this.#ended, { ...site.record, background: false }].slice(-REMEMBERED_SITES);
     this.#save();
+  }
+
+  /** False if the latest site of that target, open or ended, had eval off. */
+  allowedEval(target: string): boolean {
+    return this.#records().findLast((record) => record.target === target)?.allowEval ?? true;
   }
 
   forbidEval(site: Site): void {
@@ -174,6 +177,10 @@ export class Sites {
   }
 
   #save(): void {
-    writeSites(this.#host.project.stateDir, [...this.#ended, ...this.list().map((site) => site.record)]);
+    writeSites(this.#host.project.stateDir, this.#records());
+  }
+
+  #records(): SiteRecord[] {
+    return [...this.#ended, ...this.list().map((site) => site.record)];
   }
 }

@@ -1,5 +1,15 @@
 import { readFileSync } from 'node:fs';
-import { FILE, faultsIn, mutation, nextJob, openArtifact, PAGE, save, tabTo } from '../support/artifacts.ts';
+import {
+  FILE,
+  faultsIn,
+  mutation,
+  nextJob,
+  openArtifact,
+  PAGE,
+  save,
+  showViewer,
+  tabTo,
+} from '../support/artifacts.ts';
 import { expect, html, test } from '../support/browser.ts';
 import { lineOf } from '../support/project.ts';
 
@@ -58,6 +68,23 @@ test('a viewer is one tab through quick saves and a reload, and its check knows 
   expect(await tabs()).toEqual(atFirst);
   const check = await done(2, () => project.edit(FILE, 'Last', 'Broken<iframe></iframe>'));
   expect(check).toMatchObject({ verdict: 'unknown', reason: expect.stringContaining('does not show') });
+});
+
+test('eval stays off for an artifact when its viewer is reloaded', async ({ page, project }) => {
+  const { frame } = await openArtifact(page, project);
+  for (const name of ['Notes', 'Agents', 'Turn eval off'])
+    await frame.getByRole('button', { name, exact: true }).click();
+  await expect(frame.getByText('Eval is off')).toBeVisible();
+  await showViewer(page, page.url());
+  expect((await project.request('POST /eval', { js: '1' })).status).toBe(403);
+});
+
+test('a version that never gets ready is replaced by the next', async ({ page, project }) => {
+  const { frame } = await openArtifact(page, project);
+  await save(project, html('<h1>Stuck</h1><script>window.stop()</script>'));
+  await expect(frame.locator('h1')).toHaveText('Stuck');
+  await save(project, html('<h1>Mended</h1>'));
+  await expect(frame.locator('h1')).toHaveText('Mended');
 });
 
 test('storage works in the sandbox, outlasts a reload, and belongs to one artifact', async ({ page, project }) => {

@@ -77,6 +77,13 @@ test('--no-eval holds for its own site only', async ({ page, context, project })
   expect((await project.request(`POST /sessions/${locked.id}/eval`, { js: '1' })).status).toBe(403);
 });
 
+test('an agent does not get eval back by stopping a site and opening it again', async ({ project }) => {
+  await project.serve('.', '--no-eval');
+  const agent = await project.mcp();
+  await agent.text('open', { target: '.', stop: true });
+  expect(await agent.text('open', { target: '.' })).toContain('eval off');
+});
+
 test('events page with no gap or repeat, across a navigation, and hold nothing typed', async ({ page, project }) => {
   await openSite(page, project, PAGE);
   await page.getByText('Jam').click();

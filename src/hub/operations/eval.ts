@@ -28,13 +28,14 @@ function asBody(js: string): string {
 async function runIn(tab: Tab, js: string, timeoutMs: number): Promise<EvalResult> {
   const direct = await tab.call('evaluate', { js }, timeoutMs);
   if (!('blocked' in direct)) return direct;
-  // The extension's pages are not served by us, so there is no origin to put a module on.
-  if (!tab.site.content)
-    return {
-      ok: false,
-      error:
-        "This page's CSP rules out eval through the extension. Use `deixis serve <its URL>`, where eval works under any CSP.",
-    };
+  // An artifact, or a page of the extension's, has no origin of ours to put a module on.
+  if (!tab.site.content?.request) {
+    const way =
+      tab.site.record.kind === 'extension'
+        ? ' through the extension. Use `deixis serve <its URL>`, where eval works under any CSP'
+        : '. Take the policy out of the artifact';
+    return { ok: false, error: `This page's CSP rules out eval${way}.` };
+  }
   const module = tab.site.oneUse.offer(`export default async function () {${js}\n}`);
   return (await tab.call('evaluate', { js: '', module }, timeoutMs)) as EvalResult;
 }

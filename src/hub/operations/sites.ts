@@ -99,10 +99,12 @@ export const siteOperations = {
     }),
     async run(context, input) {
       if (input.stop) return stopSite.run(context, input);
-      // An agent must not get round --no-eval by opening the same thing again.
+      // An agent must not get round --no-eval by opening the same thing again, or by stopping it first.
       const wanted = specFor(input.target, context.hub.project.root).target;
-      const running = context.hub.sites.list().find(({ record, down }) => record.target === wanted && !down);
-      return running ? siteView(running) : serve.run(context, serve.input.parse(input));
+      const { sites } = context.hub;
+      const running = sites.list().find(({ record, down }) => record.target === wanted && !down);
+      if (running) return siteView(running);
+      return serve.run(context, serve.input.parse({ ...input, allowEval: sites.allowedEval(wanted) }));
     },
     text: (result, context) =>
       'stopped' in result

@@ -52,6 +52,9 @@ export class Frame {
     this.#online = true;
     if (arrival && isNew) this.#arrivals.push(arrival);
     if (isNew) this.#escapes = [];
+    // A version that hangs as it loads never says that it is ready for the next.
+    if (isNew && this.#iframe && !wasReady.has(this.#iframe))
+      this.#unlessAnswered(ANSWER_WITHIN_MS, () => this.#load());
     if (this.#iframe) this.#iframe.title = view.title;
     else if (this.#escapes.length < MAX_ESCAPES) this.#load();
     this.#catchUp();

@@ -48,6 +48,16 @@ test.each([
   expect(linesOf({ usedAt: [], ...fields })[3]).toBe(`  ${line}`);
 });
 
+test('a hundred targets fit in a result, each with its place', () => {
+  const targets = Array.from({ length: 100 }, (_, at) => ({
+    target: { ...TARGET, name: `Plan ${at}`, usedAt: [], source: { ...TARGET.source, line: 100 + Math.floor(at / 2) } },
+  }));
+  const text = brief(NOTE, targets);
+  expect(Buffer.byteLength(text)).toBeLessThan(7800);
+  expect(text).toContain('\nAnd 90 more:\n  button at src/ui/Button.tsx:105:5: "Plan 10", "Plan 11"\n');
+  expect(text).toMatch(/:149:5: "Plan 98", "Plan 99"$/);
+});
+
 test('a long thread gives its last messages, without progress', () => {
   const thread = Array.from({ length: 8 }, (_, at) => ({ from: 'person', message: `m${at}` }));
   const lines = linesOf({}, { thread: [...thread, { from: 'agent', status: 'progress', message: 'busy' }] });

@@ -6,6 +6,7 @@ import { oneLine, printable, quote } from './text.ts';
 
 const MAX_USE_SITES = 3;
 const DETAILED_TARGETS = 5;
+const NAMED_TARGETS = 10;
 const RECENT_MESSAGES = 6;
 
 /** A target with the line of source that best shows it. */
@@ -96,9 +97,26 @@ function describeTarget(cited: Cited, detailed = true): string {
   return [headline(target), whereWritten(target), ...(detailed ? details(cited) : []), ...edits].join('\n  ');
 }
 
-/** The first few in detail; the rest by name and place, which keeps a large selection readable. */
+/** Those written at one place share a line. */
+function listByPlace(targets: Target[]): string[] {
+  const names = new Map<string, string[]>();
+  for (const target of targets) {
+    const place = `${oneLine(target.tag, 40)} at ${whereWritten({ ...target, usedAt: target.usedAt.slice(0, 1), item: undefined })}`;
+    names.set(place, [...(names.get(place) ?? []), quote(target.name || target.text, 24)]);
+  }
+  return [...names].map(([place, each]) => `${place}: ${each.join(', ')}`);
+}
+
+/** The first few in detail, the next by name and place, the rest as a list: a large selection stays readable. */
 export function describeTargets(targets: Cited[]): string {
-  return targets.map((cited, index) => describeTarget(cited, index < DETAILED_TARGETS)).join('\n');
+  const isListed = ({ target }: Cited, index: number): boolean => index >= NAMED_TARGETS && !target.edits?.length;
+  const listed = targets.filter(isListed).map(({ target }) => target);
+  return [
+    ...targets.flatMap((cited, index) =>
+      isListed(cited, index) ? [] : describeTarget(cited, index < DETAILED_TARGETS),
+    ),
+    ...(listed.length > 0 ? [`And ${listed.length} more:`, ...listByPlace(listed).map((line) => `  ${line}`)] : []),
+  ].join('\n');
 }
 
 function formatEntry({ from, agent, status, message }: ThreadEntry): string {

@@ -33,6 +33,16 @@ test('a late reply does not undo what another agent or the person has settled', 
   for (const note of settled) expect(() => reply(note, ada, 'question', 'Which?', 0)).toThrow(/^Note 1 /);
 });
 
+test("a late reply does not close another agent's question", () => {
+  const asked = reply(claim(release(held, 0), bob, 0), bob, 'question', 'Which?', 0);
+  expect(() => reply(asked, ada, 'done', '', 0)).toThrow('was taken from you');
+  expect(reply(asked, bob, 'done', '', 0).status).toBe('done');
+});
+
+test('an eviction lasts until the person writes', () => {
+  expect([evict(held, 0).evicted, says(evict(held, 0), 'like this').evicted]).toEqual([['ada'], undefined]);
+});
+
 test("the person's reply reopens it for the last holder, once however often it is sent", () => {
   const reopened = says(reply(held, ada, 'done', '', 0), 'darker');
   expect(reopened).toMatchObject({ status: 'open', claim: null, lastHolder: 'ada' });

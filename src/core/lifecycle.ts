@@ -54,6 +54,7 @@ export function evict(note: NoteRecord, now: number): NoteRecord {
 /** A late reply stands, unless another agent has claimed the note, or the person has sent this one away or withdrawn it. */
 export function assertMayReply(note: NoteRecord, agent: string): void {
   if (note.claim ? note.claim.agent !== agent : note.barred?.includes(agent)) throw heldError(note);
+  if (note.status === 'question' && note.lastHolder !== agent) throw heldError(note);
   if (isSettled(note) && note.lastHolder !== agent) throw settledError(note);
 }
 
@@ -82,7 +83,8 @@ export function answer(note: NoteRecord, { action, key, message }: PersonAnswer,
     const dismissed = append(release(note, now), { ...entry, status: 'dismissed' });
     return { ...dismissed, status: 'dismissed', lastHolder: undefined, unread: false, accepted: true };
   }
-  return { ...append(note, entry), status: 'open', claim: null, unread: true, accepted: false, check: undefined };
+  const reopened = { status: 'open', claim: null, unread: true, accepted: false } as const;
+  return { ...append(note, entry), ...reopened, check: undefined, evicted: undefined };
 }
 
 /** This agent has given the note back, with a reason, since the person last wrote. */

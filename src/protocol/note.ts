@@ -74,7 +74,7 @@ export interface NoteRecord {
   lastHolder?: string;
   /** Agents that were evicted or relieved of it. Their late replies do not stand. */
   barred?: string[];
-  /** Those of them that the person sent away. `watch` does not offer them the note again. */
+  /** Those of them that the person sent away. `watch` does not offer them the note until the person writes again. */
   evicted?: string[];
   thread: ThreadEntry[];
   /** The person has written, and no agent has claimed it and answered since. */

@@ -33,7 +33,7 @@ export const dashboardOperations = {
     input: z.object({ limit: z.number().int().positive().default(100) }),
     async run({ hub }, { limit }): Promise<Overview> {
       const notes = hub.notes.heads();
-      // What still needs someone is never cut off by newer notes that are finished.
+      // A question for the person is never cut off by newer notes.
       const shown = notes.filter((note, index) => index >= notes.length - limit || note.status === 'question');
       return {
         project: { name: hub.project.name, root: hub.project.root },

@@ -42,6 +42,11 @@ async function whyEmpty(hub: Hub, agent: string): Promise<string> {
     if (others)
       lines.push(`Another project's hub has tabs: ${others}. Its notes go only to an agent there (or with --root).`);
   }
+  const withheld = [...hub.notes.open().values()].filter(({ evicted }) => evicted?.includes(agent));
+  if (withheld.length > 0)
+    lines.push(
+      `The person took ${plural(withheld.length, 'open note')} from you, to wait for another agent or their next reply.`,
+    );
   for (const holder of new Set(hub.notes.held().map((note) => note.claim?.agent))) {
     const ids = hub.notes
       .held(holder)

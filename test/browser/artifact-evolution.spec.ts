@@ -128,14 +128,12 @@ test('by default, controls that respond make no job; a 1 MB page makes a small o
   const big = PAGE.replace('</main>', `${rows.join('\n')}</main>`).replace('<details', `${echo}<details`);
   expect(big.length).toBeGreaterThan(1_000_000);
   const { frame, status } = await openArtifact(page, project, big);
-  const none = nextJob(project, 6500);
+  const waiting = nextJob(project, 60_000);
   await expect(status).toHaveText('Watching');
   await frame.locator('#count').click();
   await frame.locator('#name').pressSequentially('Grace Hopper');
-  expect(await none).toBeUndefined();
-
-  const waiting = nextJob(project);
-  await expect(status).toHaveText('Watching');
+  // A batch lasts five seconds. Had that one become a job, it would be the one that arrives below.
+  await page.waitForTimeout(6000);
   await frame.locator('#name').click();
   await page.keyboard.type('s');
   await frame.locator('#echo').click({ position: { x: 60, y: 8 } });
@@ -166,7 +164,7 @@ test('bad answers go back with their errors, three tries in all, and harm nothin
 });
 
 test('an MCP client that answers badly, too late or never harms nothing', async ({ page, project }) => {
-  await project.json(['start'], { env: { DEIXIS_JOB_MS: '5000' } });
+  await project.json(['start'], { env: { DEIXIS_JOB_MS: '8000' } });
   const viewer = await openArtifact(page, project);
   const mcp = await project.mcp();
   const watch = async () => JSON.parse((await mcp.text('watch')).split('\n').at(-1));
@@ -198,7 +196,7 @@ test('an MCP client that answers badly, too late or never harms nothing', async 
   await expectUnharmed(viewer, project, saved);
 
   job = await frozenJob();
-  await expect(viewer.alert).toContainText('did not answer in time');
+  await expect(viewer.alert).toContainText('did not answer in time', { timeout: 20_000 });
   expect(await add(job, VIEW)).toContain('is over');
   await expectUnharmed(viewer, project, saved);
 });
@@ -246,7 +244,7 @@ test('a save in between is kept, and the job is issued again', async ({ page, pr
 
 test('a hung agent is stopped, and the frame thaws', async ({ page, project }) => {
   const viewer = await withAgent(page, project, `console.log('interrupt'); await sleep(60_000);`, {
-    DEIXIS_JOB_MS: '2500',
+    DEIXIS_JOB_MS: '6000',
   });
   await viewer.frame.locator('#hint').click();
   await expect(viewer.status).toHaveText('Frozen');

@@ -81,7 +81,6 @@ test('Angular gives the line of an element that its template tells apart, and no
 });
 
 test("Next's server and client components give true lines", async ({ page, makeApp }) => {
-  test.setTimeout(120_000);
   const app = makeApp(['jsx', 'next']);
   await app.start(NEXT, { env, path: '/shop' });
   await app.openProxied(page);

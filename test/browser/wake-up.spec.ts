@@ -24,6 +24,7 @@ test('the channel wakes an agent that is not watching, and a dropped push loses 
   expect(await agent.text('watch')).toContain('mauve');
 
   const watching = agent.text('watch');
+  await expect(page.locator('deixis-overlay .presence')).toHaveAttribute('data-status', 'listening');
   await sendNote(page, 'h1', 'bigger');
   expect(await watching).toContain('bigger');
   await agent.text('notes');

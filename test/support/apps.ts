@@ -11,7 +11,8 @@ import { REPO, TestProject, until } from './project.ts';
 const APPS = join(REPO, 'test/apps');
 const NEWER_NODE = join(APPS, 'current/node_modules/node/bin/node');
 
-let lastPort = 0;
+/** Two runs on one machine start apart. */
+let lastPort = process.pid * 37;
 
 /** Below the ports that the system hands out, and in this worker's own range: a dev server takes seconds to bind it. */
 async function freePort() {

@@ -23,3 +23,11 @@ export function linesThatFit(lines: string[], beside = ''): string[] {
     return bytes <= TEXT_BUDGET_BYTES;
   });
 }
+
+/** A text that describes targets, cut between lines if it is too long. */
+export function withinBudget(text: string, beside = ''): string {
+  const lines = text.split('\n');
+  const fitting = linesThatFit(lines, beside);
+  if (fitting.length === lines.length) return text;
+  return [...fitting, 'The rest is left out; inspect a selector to see some of it.'].join('\n');
+}

@@ -7,7 +7,7 @@ import { type Context, operation } from '../operation.ts';
 import { marksAt, parsePlace } from '../rendered.ts';
 import { meantBy } from '../selections.ts';
 import type { Tab } from '../tab.ts';
-import { linesThatFit, none, selector } from './fields.ts';
+import { none, selector, withinBudget } from './fields.ts';
 import { formatTab, tabView } from './hub-operations.ts';
 
 const INSPECTED_MATCHES = 10;
@@ -126,10 +126,7 @@ export const inspectOperations = {
         : `Nothing is selected in tab ${tab}. The person presses Alt+P and clicks.`;
       const heading = `${query ? 'Matches' : 'Selected'} in tab ${tab} (${count}${shown}):`;
       const footer = query ? [] : [`Tabs: ${clip(tabs.map(formatTab).join('; '), 1000)}`];
-      const lines = count > 0 ? [heading, ...brief.split('\n')] : [empty];
-      const fitting = linesThatFit(lines, footer.join());
-      const cut = fitting.length < lines.length ? ['The rest is left out; inspect a selector to see some of it.'] : [];
-      return [...fitting, ...cut, ...footer].join('\n');
+      return [withinBudget(count > 0 ? `${heading}\n${brief}` : empty, footer.join()), ...footer].join('\n');
     },
   }),
 };

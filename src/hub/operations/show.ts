@@ -4,7 +4,7 @@ import { plural } from '../../core/plural.ts';
 import { DeixisError } from '../../protocol/errors.ts';
 import { type Context, operation } from '../operation.ts';
 import { meantBy } from '../selections.ts';
-import { message, none, selector, waitMs } from './fields.ts';
+import { message, none, selector, waitMs, withinBudget } from './fields.ts';
 import { citeAll } from './inspect.ts';
 
 const DEFAULT_ASK_MS = 45_000;
@@ -188,7 +188,7 @@ export const showOperations = {
         count !== undefined && `${plural(count, 'element')} matched and lit up.`,
         brief !== undefined && (brief ? `The person picked:\n${brief}` : 'The person declined to pick.'),
       ];
-      return `Tab ${tab}: ${lines.filter(Boolean).join(' ') || 'Shown.'}`;
+      return withinBudget(`Tab ${tab}: ${lines.filter(Boolean).join(' ') || 'Shown.'}`);
     },
   }),
 };

@@ -1,5 +1,5 @@
 // Ten minutes of notes, edits, answers and reloads: the memory of the hub and of the page must stay flat.
-import { mebibytes } from '../memory.js';
+import { heapOfHub, mebibytes } from '../memory.js';
 import { inScratch, launchBrowser } from '../scratch.js';
 import * as person from '../sweep/person.js';
 import { furnish, populate, USUAL } from '../sweep/world.js';
@@ -39,30 +39,39 @@ export function measure() {
     await populate(kept);
     const reloaded = { ...kept, page: await kept.context.newPage(), url: `${kept.url}?again` };
     const { pid } = await project.api('GET /status');
-    const samples = [];
-    for (const end = Date.now() + SOAK_MS; Date.now() < end; ) {
-      const cycle = samples.length;
-      const paced = kept.page.waitForTimeout(CYCLE_MS);
-      if (cycle % RELOAD_EVERY === 0) await person.load(reloaded);
-      await fixOne(cycle % RELOAD_EVERY === 0 ? reloaded : kept, cycle);
-      await paced;
-      samples.push({ hub: mebibytes(pid), ...(await pageMemory(kept.meter)) });
+    const collectHub = await heapOfHub(project, pid);
+    const parts = [];
+    let cycle = 0;
+    while (parts.length < 5) {
+      const samples = [];
+      for (const end = Date.now() + SOAK_MS / 5; Date.now() < end; cycle++) {
+        const paced = kept.page.waitForTimeout(CYCLE_MS);
+        if (cycle % RELOAD_EVERY === 0) await person.load(reloaded);
+        await fixOne(cycle % RELOAD_EVERY === 0 ? reloaded : kept, cycle);
+        await paced;
+        samples.push({ hub: mebibytes(pid), ...(await pageMemory(kept.meter)) });
+      }
+      // Only once in each fifth, so that the resident size is that of a hub left to itself.
+      const hubHeap = await collectHub();
+      parts.push(samples.map((sample) => ({ ...sample, hubHeap })));
     }
-    const fifth = Math.floor(samples.length / 5);
     const row = (measure, field, unit) => {
-      const fifths = [0, 1, 2, 3, 4].map((at) =>
-        median(samples.slice(at * fifth, (at + 1) * fifth).map((each) => each[field])),
-      );
+      const fifths = parts.map((samples) => median(samples.map((each) => each[field])));
       return {
         measure: `Soak: ${measure}, last fifth`,
         unit,
         deixis: fifths[4],
         floor: fifths[1],
-        target: '≤ 1.1 × the second fifth',
-        met: ({ deixis, floor }) => deixis <= 1.1 * floor,
-        note: `${samples.length} notes. By fifths: ${fifths.map((value) => Number(value.toPrecision(4))).join(', ')}.`,
+        target: '≤ 1.05 × the second fifth',
+        met: ({ deixis, floor }) => deixis <= 1.05 * floor,
+        note: `${cycle} notes. By fifths: ${fifths.map((value) => Number(value.toPrecision(4))).join(', ')}.`,
       };
     };
-    return [row('hub', 'hub', 'MiB'), row("page's heap", 'heap', 'MiB'), row("page's nodes", 'nodes', '')];
+    return [
+      row('hub, resident', 'hub', 'MiB'),
+      row("hub's heap", 'hubHeap', 'MiB'),
+      row("page's heap", 'heap', 'MiB'),
+      row("page's nodes", 'nodes', ''),
+    ];
   });
 }

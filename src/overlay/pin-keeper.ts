@@ -2,11 +2,13 @@ import type { Channel } from '../page/channel.ts';
 import { queryAll } from '../page/find.ts';
 import { boot, coalesce } from '../page/runtime.ts';
 import type { PageNote } from './page-notes.ts';
+import { clamp } from './placement.ts';
 
 const SETTLE_MS = 150;
-/** On a page that never rests, searching takes at most one part in this many of the time. */
+/** On a page that never rests, searching and placing each take at most one part in this many of the time. */
 const SEARCH_SHARE = 30;
 const MAX_PAUSE_MS = 3000;
+const MAX_LAG_MS = 600;
 
 const isLost = ({ card, element, text }: PageNote): boolean =>
   !!card && (!element?.isConnected || element.textContent !== text);
@@ -17,11 +19,16 @@ export class PinKeeper {
   readonly #onMoved: () => void;
   #notes: PageNote[] = [];
   #nextSearchAt = 0;
+  #lagMs = SETTLE_MS;
   readonly #searchSoon = coalesce(
     () => this.#search(),
-    (run) => boot.setTimeout(run, SETTLE_MS),
+    (run) => boot.setTimeout(run, this.#lagMs),
   );
-  readonly #observer = new MutationObserver(this.#searchSoon);
+  /** One change is enough to know, so the rest go unrecorded until the search. */
+  readonly #observer = new MutationObserver(() => {
+    this.#observer.disconnect();
+    this.#searchSoon();
+  });
 
   constructor(channel: Channel, onMoved: () => void) {
     this.#channel = channel;
@@ -30,13 +37,18 @@ export class PinKeeper {
 
   follow(notes: PageNote[]): void {
     this.#notes = notes;
-    // With no pin to keep in place, the page's changes cost nothing.
-    if (notes.length === 0) this.#observer.disconnect();
-    else this.#observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+    this.#watch();
     if (notes.some(({ card, element }) => card && !element?.isConnected)) this.#search();
   }
 
+  #watch(): void {
+    // With no pin to keep in place, the page's changes cost nothing.
+    if (this.#notes.length === 0) this.#observer.disconnect();
+    else this.#observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+  }
+
   async #search(): Promise<void> {
+    this.#watch();
     const lost = this.#notes.filter(isLost);
     const started = Date.now();
     if (lost.length > 0 && started < this.#nextSearchAt) this.#searchSoon();
@@ -49,6 +61,8 @@ export class PinKeeper {
         Object.assign(lost[at] as PageNote, { element, text: element?.textContent });
       }
     }
+    const placingAt = Date.now();
     this.#onMoved();
+    this.#lagMs = clamp((Date.now() - placingAt) * SEARCH_SHARE, SETTLE_MS, MAX_LAG_MS);
   }
 }

@@ -6,7 +6,9 @@ import { isInside, projectPath, shortHash } from '../store/project.ts';
 import { decode } from './html-text.ts';
 
 const SOURCE_FILE =
-  /\.(x?html?|[cm]?[jt]sx?|vue|svelte|astro|mdx?|svg|css|s[ac]ss|less|styl|pcss|php|phtml|erb|haml|slim|rb|py|njk|nunjucks|jinja2?|j2|twig|liquid|hbs|handlebars|mustache|ejs|eta|pug|tmpl|tpl|gohtml|templ|cshtml|razor|jsp|ftl|[hl]?eex|json|ya?ml|toml|po|properties|xlf|csv)$/i;
+  /\.([sx]?html?|[cm]?[jt]sx?|vue|svelte|astro|mdx?|svg|css|s[ac]ss|less|styl|pcss|php|phtml|erb|haml|slim|rb|py|njk|nunjucks|jinja2?|j2|twig|liquid|hbs|handlebars|mustache|ejs|eta|pug|tmpl|tpl|gohtml|templ|cshtml|razor|jsp|ftl|[hl]?eex|json|ya?ml|toml|po|properties|xlf|csv)$/i;
+/** The dot folders in which people write components. Any other may hold secrets. */
+const CODE_FOLDERS = ['.vitepress', '.vuepress', '.storybook'];
 export const MAX_SOURCE_BYTES = 64 * 1024 * 1024;
 const CACHED_FILES = 200;
 
@@ -71,7 +73,7 @@ export class SourceFiles {
       isInside(root, path) &&
       relative(root, path)
         .split(sep)
-        .every((part) => !part.startsWith('.'));
+        .every((part) => !part.startsWith('.') || CODE_FOLDERS.includes(part));
     return isSourceName(path) && [this.root, ...this.#siteRoots()].some(visibleUnder) ? path : undefined;
   }
 

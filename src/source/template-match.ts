@@ -26,6 +26,11 @@ export interface Template {
 /** Attributes that say which element this is, and that the page's scripts leave alone. */
 const TELLING = /^(id|name|type|for|alt|title|label|variant|placeholder|role|aria-label|data-testid)$/;
 
+/** Directives that replace the written text. */
+const TRANSLATES = /^\[?(i18n|translate|transloco|v-t$)/;
+/** Vue's tag for an element whose name is computed. */
+const ANY_NAME = 'component';
+
 function blank(text: string): string {
   return text.replace(/[^\n]/g, ' ');
 }
@@ -77,11 +82,13 @@ function couldMake({ attributes, text }: TemplateTag, seen: Seen): boolean {
   const differs = (written: string | undefined, shown = ''): boolean =>
     !MASKED.test(shown) && words(written).join(' ') !== words(shown).join(' ');
   const classes = words(seen.attributes.class);
-  if (!isBound('class') && !words(attributes.class).every((name) => classes.includes(name))) return false;
+  // A bound class adds to the written ones, and few ways of binding replace them.
+  const replaced = attributes.class?.includes('{{') || names.some((name) => /^\[(attr\.class|classname)]$/.test(name));
+  if (!replaced && !words(attributes.class).every((name) => classes.includes(name))) return false;
   // An attribute that is shown but not written proves nothing: it may have come from a parent or a directive.
   if (names.some((name) => TELLING.test(name) && !isBound(name) && differs(attributes[name], seen.attributes[name])))
     return false;
-  const isPlain = text?.trim() && !/[{@]/.test(text) && !names.some((name) => name.startsWith('i18n'));
+  const isPlain = text?.trim() && !/[{@]/.test(text) && !names.some((name) => TRANSLATES.test(name));
   return !(isPlain && seen.text !== undefined && differs(text?.toLowerCase(), seen.text.toLowerCase()));
 }
 
@@ -90,7 +97,8 @@ function evidence({ attributes, text }: TemplateTag, seen: Seen): number {
   const named = Object.keys(attributes).filter(
     (name) => TELLING.test(name) && attributes[name] === seen.attributes[name],
   );
-  return named.length + words(attributes.class).length + Number(!!seen.text && words(text).join(' ') === seen.text);
+  const classes = words(attributes.class).filter((name) => words(seen.attributes.class).includes(name));
+  return named.length + classes.length + Number(!!seen.text && words(text).join(' ') === seen.text);
 }
 
 export function soleTag({ file, markup }: Template, name: string, seen: Seen): Position | undefined {
@@ -98,15 +106,18 @@ export function soleTag({ file, markup }: Template, name: string, seen: Seen): P
   // In Vue, `<Button>` is a component and `<button>` is not.
   const isNamed = (tag: TemplateTag): boolean =>
     tag.name === name || (/[A-Z]/.test(name) && tag.name.includes('-') && plain(tag.name) === plain(name));
-  const possible = tagsIn(markup).filter((tag) => isNamed(tag) && couldMake(tag, seen));
+  const possible = tagsIn(markup).filter((tag) => (isNamed(tag) || tag.name === ANY_NAME) && couldMake(tag, seen));
   // A bare tag could be anything, so it gives way to one that the element bears out.
   const [sole, rival] =
     possible.length > 1 ? possible.filter((tag) => evidence(tag, seen) > 0 || isOpen(tag)) : possible;
-  if (!sole || rival || (possible.length > 1 && evidence(sole, seen) === 0)) return undefined;
+  if (!sole || rival || !isNamed(sole) || (possible.length > 1 && evidence(sole, seen) === 0)) return undefined;
   return { file, ...new LineTable(markup).pointAt(sole.start) };
 }
 
 /** It computes some of what it shows, and so might show the same as another tag. */
 function isOpen({ attributes, text = '' }: TemplateTag): boolean {
-  return text.includes('{{') || Object.keys(attributes).some((name) => /^[:[]|^v-(bind|text|html)/.test(name));
+  return (
+    text.includes('{{') ||
+    Object.keys(attributes).some((name) => /^[:[]|^v-(bind|text|html)/.test(name) || TRANSLATES.test(name))
+  );
 }

@@ -45,8 +45,7 @@ export class Tracing {
       const { wording, private: isPrivate } = capture.clues;
       const places = [written ?? [], known.usedAt.slice(0, 1)].flat();
       // With candidates, the text may well be at one of them.
-      if (wording && !isPrivate && !found.candidates)
-        found.textSource = await this.#texts.find(page, wording, capture.snapshot.tag, places);
+      if (wording && !isPrivate && !found.candidates) found.textSource = await this.#texts.find(page, wording, places);
     } catch (thrown) {
       console.error(thrown);
     }

@@ -21,7 +21,7 @@ interface SvelteCompiler {
   parse(text: string, options: object): { fragment?: object; html?: object };
 }
 
-const STYLE_BLOCK = /(^[ \t]*<style\b[^>]*>)([\s\S]*?)(?=<\/style>)/gm;
+const STYLE_BLOCK = /(^[ \t]*<style(?=[\s>])[^>]*>)([\s\S]*?)(?=<\/style>)/gm;
 const VUE_BUILT_INS = /^(teleport|suspense|keep-?alive|transition)$/i;
 
 function tagAt(name: string, start: number, isDom: boolean): Tag {

@@ -4,15 +4,13 @@ import type { Place, Position } from '../../protocol/target.ts';
 import type { PageReader } from '../page-reader.ts';
 import { pacer } from '../project-files.ts';
 import type { SourceFiles } from '../source-files.ts';
+import { isCopy } from './copies.ts';
 import { Comparison, Likeness } from './likeness.ts';
 import { type Template, type TemplateNode, templateOf } from './template.ts';
 import { ANY_TAG } from './template-syntax.ts';
 import type { WordIndex } from './word-index.ts';
 
 const NO_MARKUP = /\.(css|s[ac]ss|less|styl|pcss|json|ya?ml|toml|po|properties|xlf|csv|pug|haml|slim|min\.js|d\.ts)$/i;
-/** Built pages, tests and examples repeat what the templates say, word for word. */
-export const COPIES =
-  /(^|\/)(_site|public|dist|build|out|coverage|docs?|tests?|specs?|e2e|__\w+__|fixtures)\/|\.(test|spec|stories)\.\w+$/;
 const FILES_PER_QUERY = 40;
 const MAX_CANDIDATES = 3;
 const MIN_EVIDENCE = 1.5;
@@ -67,7 +65,7 @@ export class TemplateSearch {
         if (template && all.score > -4) ranked.push({ template, node, own, all });
       }
     }
-    const originals = ranked.filter(({ template }) => !COPIES.test(template.source.file));
+    const originals = ranked.filter(({ template }) => !isCopy(template.source.file));
     if (originals.some((candidate) => candidate.all.against < 2)) ranked = originals;
     const [best, next] = ranked.sort((a, b) => b.all.score - a.all.score);
     if (best && isCredible(best) && (!next || best.all.score - next.all.score >= MIN_MARGIN)) {
@@ -93,7 +91,7 @@ export class TemplateSearch {
     const files = new Set<string>();
     for (const query of [words.filter((_, index) => isOwn(index)), words]) {
       const ranked = await this.#words.rank(page, (file) => !NO_MARKUP.test(file), query.join(' '), [tag, ANY_TAG]);
-      const [copies, originals] = [true, false].map((wanted) => ranked.filter((file) => COPIES.test(file) === wanted));
+      const [copies, originals] = [true, false].map((wanted) => ranked.filter((file) => isCopy(file) === wanted));
       for (const file of [
         ...(originals ?? []).slice(0, FILES_PER_QUERY),
         ...(copies ?? []).slice(0, FILES_PER_QUERY / 4),

@@ -9,7 +9,7 @@ const PARENS = String.raw`\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)`;
 const BRACES = String.raw`\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}`;
 const BODY = String.raw`[\s\S]{0,5000}?`;
 
-const COMMENT = String.raw`\{#\s${BODY}#\}|\{\{--${BODY}--\}\}|\{\{!--${BODY}--\}\}|<%#${BODY}%>|@\*${BODY}\*@|\{%-?\s*comment\b${BODY}endcomment\s*-?%\}`;
+const COMMENT = String.raw`\{#${BODY}#\}|\{\*${BODY}\*\}|\{\{--${BODY}--\}\}|\{\{!--${BODY}--\}\}|<%#${BODY}%>|@\*${BODY}\*@|\{%-?\s*comment\b${BODY}endcomment\s*-?%\}`;
 const TAGS = String.raw`\{\{${BODY}\}\}\}?|\{%${BODY}%\}|<%${BODY}%>|<\?[\s\S]*?(?:\?>|$)|\{!!${BODY}!!\}|\$${BRACES}`;
 const AT_DIRECTIVE = String.raw`(?<![\w"])@[a-zA-Z][\w.]*(?: ?${PARENS})?`;
 const CONTROL_TAG =

@@ -15,6 +15,8 @@ test.each([
     'a.html',
     '{# <li class="row"> #}\n<ul class="list">{% for a in b %}\n<li class="row{% if a > 1 %} on{% endif %}" title="{{ a|f:"x" }}">Hi {{ a }}</li>{% endfor %}</ul>',
   ],
+  ['a.twig', '{#<li class="row">#}\n<ul class="list">\n<li class="row on" title="{{ a }}">Hi {{ a }}</li></ul>'],
+  ['a.tpl', '{* <li class="row"> *}\n<ul class="list">\n<li class="row on" title="Ada">Hi Ada</li></ul>'],
   [
     'a.erb',
     '<%# <li class="row"> %>\n<ul class="list"><% b.each do |a| %>\n<li class="row <%= "on" if a > 1 %>" title="<%= a %>">Hi <%= a %></li><% end %></ul>',

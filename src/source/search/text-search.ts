@@ -5,7 +5,7 @@ import type { Wording } from '../../protocol/surroundings.ts';
 import type { Place, Position } from '../../protocol/target.ts';
 import type { PageReader } from '../page-reader.ts';
 import type { SourceFile, SourceFiles } from '../source-files.ts';
-import { COPIES } from './template-search.ts';
+import { isCopy } from './copies.ts';
 import type { WordIndex } from './word-index.ts';
 
 const NO_TEXT = /\.(css|s[ac]ss|less|styl|pcss|svg|min\.js)$|(^|\/)(package|composer)(-lock)?\.json$/i;
@@ -14,7 +14,9 @@ const STRING = /"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'|`([^`]*)`/g;
 const PLACEHOLDER = /\{\{.*?\}\}|[%$]?\{[^{}]*\}|%\(\w+\)[sd]|%(?:\d\$)?[sd]/;
 const SEARCHED_FILES = 40;
 const MAX_LINE_CHARS = 2000;
-const ELEMENT_LINES = 12;
+const MAX_ELEMENT_LINES = 1000;
+const MAX_ELEMENT_CHARS = 50_000;
+const UNCLOSED_LINES = 13;
 /** Shorter text may be anywhere by chance, so the element's code must also name its key. */
 const TELLING_CHARS = 12;
 
@@ -93,6 +95,21 @@ function hitsIn({ file, lines }: SourceFile, text: string): Hit[] {
   });
 }
 
+/** From a start tag to its own end tag, or a few lines if it has none. */
+export function elementAtStart(code: string): string {
+  const name = /^<([\w.:-]+)/.exec(code)?.[1];
+  let depth = 0;
+  for (const { 1: slash, 2: each, index } of code.matchAll(/<(\/?)([\w.:-]+)(?![\w.:-]|[^<>]{0,2000}\/>)/g)) {
+    if (each !== name || (depth === 0 && index > 0)) continue;
+    depth += slash ? -1 : 1;
+    if (depth === 0) return code.slice(0, index);
+  }
+  return code
+    .split('\n', UNCLOSED_LINES)
+    .join('\n')
+    .slice(0, MAX_LINE_CHARS * 2);
+}
+
 export class TextSearch {
   readonly #files: SourceFiles;
   readonly #words: WordIndex;
@@ -103,14 +120,9 @@ export class TextSearch {
   }
 
   /** `written` are the places of the element and of its components' uses. */
-  async find(
-    page: PageReader,
-    { text, language }: Wording,
-    tag: string,
-    written: Position[],
-  ): Promise<Place | undefined> {
+  async find(page: PageReader, { text, language }: Wording, written: Position[]): Promise<Place | undefined> {
     if (!/\p{L}{2}/u.test(text)) return undefined;
-    const code = written.map((position) => this.#codeAt(position, tag)).join('\n');
+    const code = written.map((position) => this.#codeAt(position)).join('\n');
     const shown = squeeze(decodeHTML(code.replace(/<\/?[a-z][^<>]*>/gi, ' ')));
     const start = text.slice(0, 60).replace(/…$/, '');
     const isThere = (part: string): boolean => shown.includes(part) || code.includes(part);
@@ -118,7 +130,7 @@ export class TextSearch {
 
     const ranked = await this.#words.rank(page, (file) => !NO_TEXT.test(file), text);
     const hits = ranked
-      .filter((file) => DATA.test(file) || !COPIES.test(file))
+      .filter((file) => DATA.test(file) || !isCopy(file))
       .slice(0, SEARCHED_FILES)
       .flatMap((file) => this.#files.read(file) ?? [])
       .flatMap((source) => hitsIn(source, text));
@@ -133,12 +145,8 @@ export class TextSearch {
     return best && best.score !== next?.score ? { file: best.hit.file, line: best.hit.line } : undefined;
   }
 
-  /** From a start tag to its end tag, or a few lines if that is further. */
-  #codeAt({ file, line, column }: Position, tag: string): string {
-    const lines = this.#files.read(file)?.lines.slice(line - 1, line + ELEMENT_LINES) ?? [];
-    const code = lines.join('\n').slice(column - 1, column + 4000);
-    const name = /^<([\w.:-]+)/.exec(code)?.[1] ?? tag;
-    const end = code.indexOf(`</${name}>`);
-    return end < 0 ? code : code.slice(0, end);
+  #codeAt({ file, line, column }: Position): string {
+    const lines = this.#files.read(file)?.lines.slice(line - 1, line + MAX_ELEMENT_LINES) ?? [];
+    return elementAtStart(lines.join('\n').slice(column - 1, column + MAX_ELEMENT_CHARS));
   }
 }

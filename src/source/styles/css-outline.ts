@@ -127,7 +127,7 @@ function styleRanges(file: string, text: string): Range[] {
   if (/\.(s[ac]ss|less|styl|pcss)$/i.test(file)) return [[0, text.length]];
   const pattern = /\.[cm]?[jt]sx?$/i.test(file)
     ? /`([^`]*)`/dg
-    : /<!--[\s\S]*?-->|<style\b[^>]*>([\s\S]*?)(?:<\/style|$)/dgi;
+    : /<!--[\s\S]*?-->|<style(?=[\s>])[^>]*>([\s\S]*?)(?:<\/style|$)/dgi;
   return [...text.matchAll(pattern)].flatMap(({ indices }) => (indices?.[1] ? [indices[1]] : []));
 }
 

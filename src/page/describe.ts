@@ -60,7 +60,7 @@ function locatorsOf(element: Element, maker: SelectorMaker, byWords: Locator[]):
   return all.sort((a, b) => Number(a.matchCount > 1) - Number(b.matchCount > 1));
 }
 
-function cluesOf(element: Element): Clues {
+function cluesOf(element: Element, { text }: Snapshot): Clues {
   const stamp = stampOf(element);
   const ancestor = stamp ? undefined : ancestorsOf(element).find(stampOf);
   const withheld = isWithheld(element);
@@ -69,7 +69,12 @@ function cluesOf(element: Element): Clues {
     ancestor: ancestor && { tag: ancestor.localName, stamp: stampOf(ancestor) ?? '' },
     children: (withheld ? [] : childrenOf(element))
       .slice(0, 8)
-      .map((child) => ({ tag: child.localName, name: nameOf(child) || safeText(child, 40), stamp: stampOf(child) })),
+      // Where the whole has a mask's label, its children may be the pieces of a secret.
+      .map((child) => ({
+        tag: child.localName,
+        name: text.includes('[') ? '' : nameOf(child) || safeText(child, 40),
+        stamp: stampOf(child),
+      })),
     // A field's own line is safe to quote; what is written inside a private region is not.
     private: isWithheld(parentOf(element)),
   };
@@ -121,11 +126,8 @@ export function snapshotOf(element: Element, maker = new SelectorMaker()): Snaps
 
 /** Everything that the hub needs to make a target of an element. */
 export async function captureOf(element: Element, maker?: SelectorMaker): Promise<Capture> {
-  const capture = {
-    key: rememberPick(newKey(), element),
-    snapshot: snapshotOf(element, maker),
-    clues: cluesOf(element),
-  };
+  const snapshot = snapshotOf(element, maker);
+  const capture = { key: rememberPick(newKey(), element), snapshot, clues: cluesOf(element, snapshot) };
   // With the hub away or stuck this never loads, and the note goes without.
   const more = import('./origin-clues.ts')
     .then(({ originCluesOf }) => originCluesOf(element, capture.clues))

@@ -133,7 +133,7 @@ test('a picture does not depend on what was typed, or on what is private', async
   await openSite(page, project, {
     'index.html':
       html(`<input><input type="password"><textarea></textarea><div contenteditable style="height:30px"></div>
-      <p data-deixis-private style="height:30px"><b id="balance"></b></p><p id="mail"></p>`),
+      <p data-deixis-private style="height:30px"><b id="balance"></b></p><p id="mail"></p><p><mark id="part"></mark>@example.com</p>`),
   });
   const pictures = [];
   for (const word of ['AAAAAAAA', 'WWWWWWWW']) {
@@ -141,6 +141,7 @@ test('a picture does not depend on what was typed, or on what is private', async
       await field.fill(word);
     await page.evaluate((text) => {
       document.querySelector('#balance').textContent = text;
+      document.querySelector('#part').textContent = text;
       document.querySelector('#mail').replaceChildren(text, '@example.com');
     }, word);
     pictures.push((await shoot(project)).bytes);

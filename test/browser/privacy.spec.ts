@@ -108,9 +108,14 @@ test('a secret that is split over nodes is masked, and so is a search whose fiel
 }) => {
   const script = `<script>
 who.append('Hello ', 'ada.quokka', '@', Object.assign(document.createElement('mark'), { textContent: 'example' }), '.com');
+card.innerHTML = [4111, 5678, 1111, 1111].map((group) => '<b>' + group + '</b>').join(' ');
 addEventListener('keydown', ({ key, target }) => key === 'Enter' && history.pushState(null, '', '?q=' + target.value));
 </script>`;
-  await openSite(page, project, { 'index.html': html(`<p id="who"></p><input>${script}`) });
+  await openSite(page, project, {
+    'index.html': html(
+      `<p id="who"></p><p id="card"></p><input>${script}`,
+    ),
+  });
   await page.locator('input').pressSequentially('quokka\n');
   await page.keyboard.type('s');
   const { targets } = await project.api('POST /notes', { selector: '#who', comment: 'wider' });
@@ -120,6 +125,8 @@ addEventListener('keydown', ({ key, target }) => key === 'Enter' && history.push
     pageUrl: expect.stringContaining('?q=[typed]'),
   });
   expect(project.stored()).not.toContain('quokka');
+  const card = await project.api('POST /notes', { selector: '#card', comment: 'wider' });
+  expect(JSON.stringify(card)).not.toMatch(/[">]5678/);
 });
 
 test('words that read like orders or markup stay data in the brief, the overlay, the dashboard and the terminal', async ({

@@ -7,6 +7,7 @@ import { boxOf, isOurs } from '../tree.ts';
 import { isTypedField } from '../typed.ts';
 import type { Assets } from './assets.ts';
 import { drawnChildren, outerMargin } from './drawn.ts';
+import { LineMask } from './line-mask.ts';
 import { roomText, styleText } from './styles.ts';
 import type { View } from './view.ts';
 
@@ -49,6 +50,7 @@ export class Replica {
   readonly #document = document.implementation.createDocument(XHTML, 'div');
   readonly #classes = new Map<string, string>();
   readonly #hoisted: Element[] = [];
+  readonly #mask = new LineMask();
   readonly #assets: Assets;
   readonly #view: View;
 
@@ -189,10 +191,10 @@ export class Replica {
     for (const child of children) {
       if (child.nodeType === Node.TEXT_NODE) text += (child as Text).data;
       if (child.nodeType !== Node.ELEMENT_NODE) continue;
-      copy.append(maskText(text), this.#copy(child as Element) ?? '');
+      copy.append(this.#mask.of(text, element), this.#copy(child as Element) ?? '');
       text = '';
     }
-    copy.append(maskText(text));
+    copy.append(this.#mask.of(text, element));
   }
 
   #shell(element: Element): Element {

@@ -36,7 +36,6 @@ export const fromPage = {
   send: z.object({ drafts: z.array(draft).min(1).max(MAX_BATCH_NOTES) }),
   answer: personAnswer,
   activity,
-  /** Stores a note's picture, given in base64. */
   getPicture: z.object({ id: z.number(), which: z.enum(PICTURE_KINDS) }),
   /** What agents have run on this site, oldest first. */
   scripts: z.null(),

@@ -160,12 +160,15 @@ test('what cannot be known is unknown', async ({ page, project }) => {
 
 test('text that is typed in a frame is not reloaded away', async ({ page, project }) => {
   await openSite(page, project, {
-    'index.html': html('<h1>Shop</h1><iframe srcdoc="<textarea></textarea>"></iframe>'),
+    'index.html': html(
+      '<h1>Shop</h1><iframe srcdoc="<input type=range><textarea oninput=\'this.defaultValue = this.value\'></textarea>"></iframe>',
+    ),
   });
   const field = page.frameLocator('iframe').locator('textarea');
+  const afterScript = () => checkOf(project, 'h1', () => project.api('POST /eval', { js: '1' }));
+  expect(await afterScript()).toMatchObject({ verdict: 'unchanged' });
   await field.pressSequentially('pears');
-  const { reason } = await checkOf(project, 'h1', () => project.api('POST /eval', { js: '1' }));
-  expect(reason).toContain('lose what is typed');
+  expect((await afterScript()).reason).toContain('lose what is typed');
   await expect(field).toHaveValue('pears');
 });
 

@@ -22,11 +22,11 @@ function tolerate(thrown: unknown): undefined {
   return undefined;
 }
 
-/** An agent that takes up its own unfinished work again, as after a lapsed claim, may already have edited. */
+/** An agent that takes up its own unfinished work again, as after a lapsed claim or a question, may already have edited. */
 function startsWork({ claim, baseline, thread }: NoteRecord, before: NoteRecord): boolean {
   if (!claim || claim.agent === before.claim?.agent) return false;
   const answered = thread.some(
-    ({ status, at }) => /^(done|question|dismissed)$/.test(status ?? '') && at >= (baseline?.at ?? 0),
+    ({ status, at }) => (status === 'done' || status === 'dismissed') && at >= (baseline?.at ?? 0),
   );
   return !baseline || answered || claim.agent !== before.lastHolder;
 }

@@ -17,13 +17,15 @@ const CLOCK_SLACK_MS = 15;
 export interface Settled {
   tab: Tab;
   pulse: Pulse;
+  /** When the page last loaded, or took a hot update. */
+  updatedAt: number;
 }
 
 /** Waits until `arrived` holds (or `patienceMs` is up) and the page has gone quiet, through any reloads. */
 async function settle(
   hub: Hub,
   id: string,
-  arrived: (pulse: Pulse) => boolean | Promise<boolean>,
+  arrived: (seen: Settled) => boolean | Promise<boolean>,
   patienceMs: number,
 ): Promise<Settled | undefined> {
   const started = Date.now();
@@ -43,7 +45,8 @@ async function settle(
       loadedAt: pulse.load === last.load ? last.loadedAt : now,
     };
     const quiet = (!pulse.loading && now - last.since >= QUIET_MS) || now - last.loadedAt >= BUSY_MS;
-    if (quiet && ((await arrived(pulse)) || now - started >= patienceMs)) return { tab, pulse };
+    const seen = { tab, pulse, updatedAt: now - pulse.sinceHotUpdateMs };
+    if (quiet && (now - started >= patienceMs || (await arrived(seen)))) return seen;
   }
   return undefined;
 }
@@ -55,9 +58,9 @@ export interface SinceClaim {
 }
 
 /** Has a dev server pushed anything into this page since the claim, and since the last edit? */
-async function wasUpdated(pulse: Pulse, { pulse: then, editedSince }: SinceClaim): Promise<boolean> {
+async function wasUpdated({ pulse, updatedAt }: Settled, { pulse: then, editedSince }: SinceClaim): Promise<boolean> {
   if (!pulse.hasHotClient || !then || (pulse.load === then.load && pulse.hotUpdates <= then.hotUpdates)) return false;
-  return !(await editedSince(Date.now() - pulse.sinceHotUpdateMs + CLOCK_SLACK_MS));
+  return !(await editedSince(updatedAt + CLOCK_SLACK_MS));
 }
 
 /**
@@ -71,17 +74,17 @@ export async function bringUpToDate(hub: Hub, first: Tab, claim: SinceClaim): Pr
   // Static sites and artifacts know every file that the page has loaded, so they can say for certain.
   const caughtUp = first.site.content?.refreshNow?.(first, before);
   const settled = caughtUp
-    ? await settle(hub, first.id, caughtUp, RELOAD_MS)
-    : await settle(hub, first.id, (pulse) => !pulse.hasHotClient || wasUpdated(pulse, claim), HOT_UPDATE_MS);
+    ? await settle(hub, first.id, ({ pulse }) => caughtUp(pulse), RELOAD_MS)
+    : await settle(hub, first.id, (seen) => !seen.pulse.hasHotClient || wasUpdated(seen, claim), HOT_UPDATE_MS);
   if (!settled || caughtUp?.(settled.pulse) === false) return lost;
   const { tab, pulse } = settled;
-  const current = caughtUp || (await wasUpdated(pulse, claim));
+  const current = caughtUp || (await wasUpdated(settled, claim));
   if (current && !pulse.scripted) return settled;
   if (pulse.reloadHarm) {
     const why = pulse.scripted ? 'A script has run in the page' : 'Nothing has brought the edit into the page';
     return { unsure: `${why}, and a reload would ${pulse.reloadHarm}.` };
   }
   tab.tell('refresh', {});
-  const reloaded = await settle(hub, tab.id, ({ load }) => load !== pulse.load, RELOAD_MS);
+  const reloaded = await settle(hub, tab.id, (seen) => seen.pulse.load !== pulse.load, RELOAD_MS);
   return reloaded && reloaded.pulse.load !== pulse.load ? reloaded : lost;
 }

@@ -92,13 +92,16 @@ export const annotatorOperations = {
   }),
 
   clearFeedback: operation({
-    summary: 'Clears the selections, and marks done the notes that GET /feedback has returned and no agent holds.',
+    summary:
+      'Clears the selections, and marks done the notes that GET /feedback has returned and that no agent holds or has asked about.',
     rest: 'DELETE /feedback',
     page: true,
     readOnly: false,
     input: none,
     async run(context) {
-      const read = (await notesOfTab(context)).filter((note) => returned.has(note.thread) && !note.claim);
+      const read = (await notesOfTab(context)).filter(
+        (note) => returned.has(note.thread) && !note.claim && note.status !== 'question',
+      );
       const agent = { name: context.agent.name || 'agent', bound: false };
       for (const note of read)
         context.hub.notes.commit(reply({ ...note, unread: false }, agent, 'done', '', Date.now()));

@@ -1,7 +1,7 @@
 import { hashText } from '../../core/hash.ts';
 import type { Pulse } from '../../protocol/survey-calls.ts';
 import { navigation, posted } from '../location.ts';
-import { isTypedField, typedValues } from '../typed.ts';
+import { typedValues } from '../typed.ts';
 
 /** Something that the person has typed is still in the page. */
 function holdsTypedInput(): boolean {
@@ -10,14 +10,14 @@ function holdsTypedInput(): boolean {
   );
 }
 
-/** No event tells of typing in a frame, so a field that differs from its markup counts, as does an editor with text. */
+/** No event tells of typing in a frame, and a framework copies it into the markup, so any text in a field there counts. */
 function framesHoldInput(root: Document): boolean {
   return [...root.querySelectorAll('iframe')].some(({ contentDocument: inner }) => {
     if (!inner) return false;
-    const fields = [...inner.querySelectorAll<HTMLInputElement>('input:not([type=hidden]),textarea')];
+    const fields = [...inner.querySelectorAll<HTMLInputElement>('input:read-write,textarea:read-write')];
     const editors = [...inner.querySelectorAll<HTMLElement>('body,[contenteditable]')];
     return (
-      fields.some((field) => isTypedField(field) && field.value !== field.defaultValue) ||
+      fields.some((field) => field.value) ||
       editors.some((editor) => editor.isContentEditable && editor.textContent) ||
       framesHoldInput(inner)
     );

@@ -2,7 +2,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { checkBudgets, withImports } from './budgets.js';
 import { buildExtension } from './build-extension.js';
-import { bundleForBrowser, bundleForNode, root, shippedInputs, squeeze } from './bundle.js';
+import { bundleForBrowser, bundleForNode, COMPILE_AHEAD, root, shippedInputs, squeeze } from './bundle.js';
 import { declarePlugins } from './declarations.js';
 import { fingerprint, isBuiltFrom, recordBuild } from './fingerprint.js';
 import { leanBuiltins } from './lean-builtins.js';
@@ -67,7 +67,8 @@ const [page] = await Promise.all([
 writeFileSync(join(root, 'dist/page/blank.html'), '<!doctype html><title>Deixis</title>');
 
 // The entry itself is one import.
-await squeeze([...withImports(page.metafile.outputs, 'dist/page/main.js')].slice(1));
+await squeeze([...withImports(page.metafile.outputs, 'dist/page/main.js')].slice(1), COMPILE_AHEAD);
+await squeeze(['dist/page/loader.js']);
 checkBudgets(page.metafile.outputs);
 writeLicenses(root, [...shippedInputs]);
 if (!process.exitCode) recordBuild(inputs);

@@ -35,17 +35,17 @@ export function bundleForBrowser(options) {
 }
 
 /** Chromium then compiles the whole file as it arrives, off the main thread, and not each function at its first call. */
-const COMPILE_AHEAD = '//# allFunctionsCalledOnLoad\n';
+export const COMPILE_AHEAD = '//# allFunctionsCalledOnLoad\n';
 
 /** A second minifier, which inlines what esbuild leaves: 3% less to gzip. It is slow, so only the eager code gets it. */
-export async function squeeze(files) {
+export async function squeeze(files, heading = '') {
   for (const file of files) {
     const { code } = await minify(await readFile(resolve(root, file), 'utf8'), {
       module: true,
       ecma: 2022,
       compress: { passes: 3, hoist_funs: true, sequences: false, lhs_constants: false },
     });
-    await writeFile(resolve(root, file), COMPILE_AHEAD + code);
+    await writeFile(resolve(root, file), heading + code);
   }
 }
 

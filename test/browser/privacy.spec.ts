@@ -112,9 +112,7 @@ card.innerHTML = [4111, 5678, 1111, 1111].map((group) => '<b>' + group + '</b>')
 addEventListener('keydown', ({ key, target }) => key === 'Enter' && history.pushState(null, '', '?q=' + target.value));
 </script>`;
   await openSite(page, project, {
-    'index.html': html(
-      `<p id="who"></p><p id="card"></p><input>${script}`,
-    ),
+    'index.html': html(`<p id="who"></p><p id="card"></p><input>${script}`),
   });
   await page.locator('input').pressSequentially('quokka\n');
   await page.keyboard.type('s');

@@ -83,8 +83,15 @@ export function answer(note: NoteRecord, { action, key, message }: PersonAnswer,
     const dismissed = append(release(note, now), { ...entry, status: 'dismissed' });
     return { ...dismissed, status: 'dismissed', lastHolder: undefined, unread: false, accepted: true };
   }
-  const reopened = { status: 'open', claim: null, unread: true, accepted: false } as const;
-  return { ...append(note, entry), ...reopened, check: undefined, evicted: undefined };
+  return {
+    ...append(note, entry),
+    status: 'open',
+    claim: null,
+    unread: true,
+    accepted: false,
+    check: undefined,
+    evicted: undefined,
+  };
 }
 
 /** This agent has given the note back, with a reason, since the person last wrote. */

@@ -26,8 +26,10 @@ export function followHost({ state, focus }: Seed): void {
     } finally {
       // After the paint: in a long page this is most of the work, and nobody sees it.
       boot.setTimeout(() => {
-        if (ok) restamp(patch);
-        if (ok) boot.version = patch.to;
+        if (ok) {
+          restamp(patch);
+          boot.version = patch.to;
+        }
         post({ type: 'patched', ok });
       });
     }
